@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-MODEL_HELP = "A shipped pack (general, paper) or a pack's folder."
+MODEL_HELP = "A shipped pack (general, paper, paper-large) or a pack's folder."
 THOROUGH_HELP = "Run every layer on every sentence: slower, slightly more exact."
 
 FilterInput = Annotated[

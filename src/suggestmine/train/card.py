@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 from suggestmine.metrics import BinaryScores
 from suggestmine.suggestions.evaluation import as_markdown
@@ -33,7 +34,11 @@ def write_card(
     counts = Counter(e.kind or ("suggestion" if e.suggestion else "other") for e in training)
     by_label = ", ".join(f"{label} {count:,}" for label, count in counts.most_common())
     chosen = {k: v for k, v in asdict(settings).items() if k not in ("encoder", "offline")}
+    if settings.start_from:  # a card is shared with its pack, so it names no folder
+        chosen["start_from"] = Path(settings.start_from).name
     scores = {"before training": result.before, "validation": result.after}
+    added = f" and {result.oversampled_rows:,} from oversampling" * bool(result.oversampled_rows)
+    epochs = f"{result.epochs} epoch{'s' * (result.epochs != 1)}"
     return f"""# {name}
 
 A suggestmine pack: adapters and heads for the frozen encoder `{encoder}`.
@@ -45,8 +50,7 @@ A suggestmine pack: adapters and heads for the frozen encoder `{encoder}`.
 
 ## Training
 
-{result.training_rows:,} labelled texts ({by_label}) \
-and {result.oversampled_rows:,} from oversampling, for {result.epochs} epochs. The terms of that \
+{result.training_rows:,} labelled texts ({by_label}){added}, for {epochs}. The terms of that \
 data apply to this pack.
 
 Settings: {", ".join(f"`{key}={value}`" for key, value in chosen.items() if value is not None)}.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from suggestmine.suggestions.examples import Example
 from suggestmine.text.normalise import comparison_key
@@ -59,16 +60,21 @@ def oversample(
 
 
 def ngram_judge(examples: Sequence[Example]) -> Judge:
-    """The default baseline classifier: logistic regression on word n-grams of both classes."""
+    """The default baseline classifier."""
+    model = ngram_model().fit([e.text for e in examples], [e.suggestion for e in examples])
+    return lambda texts: model.predict(texts).tolist()
+
+
+def ngram_model() -> Any:
+    """Logistic regression on word n-grams, not yet fitted."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
 
-    model = make_pipeline(
+    return make_pipeline(
         TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|[^\w\s]", sublinear_tf=True),
         LogisticRegression(C=4, class_weight="balanced", solver="liblinear", random_state=0),
-    ).fit([example.text for example in examples], [example.suggestion for example in examples])
-    return lambda texts: model.predict(texts).tolist()
+    )
 
 
 def _ask(judge: Judge, items: Sequence[Example | NewText]) -> Sequence[bool]:

@@ -23,13 +23,13 @@ _NEUTRAL_CONTEXTS = (
     OPENING_POST_CONTEXT,
     "Any other comments?",
 )
+_LABELS = Path(__file__).parents[4] / "datasets"  # only a clone has it
 
 
 @dataclass(frozen=True)
 class Sources:
     data: Path
     exports: Path
-    labels: Path = Path(__file__).parents[4] / "datasets"  # only a clone has it
 
     def path(self, name: str) -> Path:
         root, rest = name.split("/", 1)
@@ -44,14 +44,14 @@ def check_of(text: str) -> str:
 def labelled_sentences(sources: Sources, name: str) -> list[Example]:
     """Each example's `family` is its file and record, as "file#record"."""
     by_file: dict[str, list[dict[str, str]]] = defaultdict(list)
-    for row in _rows(sources.labels / "kinds" / name):
+    for row in _rows(_LABELS / "kinds" / name):
         by_file[row["file"]].append(row)
     return [example for file, rows in by_file.items() for example in _resolve(sources, file, rows)]
 
 
-def written_sentences(sources: Sources) -> list[Example]:
+def written_sentences() -> list[Example]:
     examples = []
-    for path in sorted((sources.labels / "kinds" / "written").glob("*.tsv")):
+    for path in sorted(_in_clone(_LABELS / "kinds" / "written").glob("*.tsv")):
         topic = path.stem.removeprefix("survey-").split("-")[0]
         for row in _rows(path):
             lot = int(digest(row["text"]), 16) % (6 * len(_NEUTRAL_CONTEXTS))
@@ -92,7 +92,13 @@ def _resolve(sources: Sources, file: str, rows: list[dict[str, str]]) -> Iterato
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
-    if not path.is_file():
-        raise InputError(f"{path}: no such file. Run this in a clone of suggestmine.")
-    with path.open(encoding="utf-8", newline="") as file:
+    with _in_clone(path).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def _in_clone(path: Path) -> Path:
+    if not path.exists():
+        raise InputError(
+            f"{path}: not found. Install a clone of suggestmine with `pip install -e`."
+        )
+    return path

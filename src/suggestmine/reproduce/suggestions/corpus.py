@@ -46,9 +46,9 @@ class Corpus:
         self.tests |= {name: datasets.semeval_test(data, name[-1].upper()) for name in SEMEVAL_SETS}
         self.test_texts = [example.text for rows in self.tests.values() for example in rows]
         if quick:
-            self.odsm = _sample(self.odsm, _QUICK_SUGGESTIONS, _QUICK_OTHERS)
-            self.semeval = _sample(self.semeval, _QUICK_SUGGESTIONS, _QUICK_OTHERS)
-            self.tests = {k: _sample(v, _QUICK_TEST, _QUICK_TEST) for k, v in self.tests.items()}
+            self.odsm = sample(self.odsm)
+            self.semeval = sample(self.semeval)
+            self.tests = {k: sample(v, _QUICK_TEST, _QUICK_TEST) for k, v in self.tests.items()}
             self.test_texts = [example.text for rows in self.tests.values() for example in rows]
         self._splits: dict[tuple[int, bool], tuple[list[Example], list[Example]]] = {}
 
@@ -69,7 +69,10 @@ class Corpus:
                 if column == POOLED or (example.domain == column) != recipe.transfer
             ]
 
-        training, validation = map(prepared, self.split(seed, recipe.leaks))
+        training, validation = self.split(seed, recipe.leaks)
+        if recipe.sampled and not self.quick:
+            training, validation = _fifth(training), _fifth(validation)
+        training, validation = prepared(training), prepared(validation)
         # Preprocessing and oversampling can each turn a training text into a held-out one.
         held_out = [example.text for example in validation]
         if not recipe.leaks:
@@ -78,7 +81,14 @@ class Corpus:
         return Task(without(training, held_out), validation, seed, self.quick)
 
 
-def _sample(examples: list[Example], suggestions: int, others: int) -> list[Example]:
+def _fifth(examples: list[Example]) -> list[Example]:
+    """Of each domain and class."""
+    return sorted(examples, key=lambda e: (str(e.domain), e.suggestion, digest(e.text)))[::5]
+
+
+def sample(
+    examples: list[Example], suggestions: int = _QUICK_SUGGESTIONS, others: int = _QUICK_OTHERS
+) -> list[Example]:
     strata: dict[tuple[str | None, bool], list[Example]] = defaultdict(list)
     for example in sorted(examples, key=lambda example: digest(example.text)):
         if len(example.text) <= _QUICK_CHARACTERS:

@@ -13,16 +13,32 @@ from safetensors.numpy import load_file, save_file
 from suggestmine.encoder.source import DEFAULT_ENCODER, locate
 from suggestmine.metrics import Ranking
 from suggestmine.progress import Progress
-from suggestmine.reproduce.suggestions.corpus import Corpus
+from suggestmine.reproduce.datasets import DOMAINS
+from suggestmine.reproduce.packs.figures import add_to_card
+from suggestmine.reproduce.packs.labels import written_sentences
+from suggestmine.reproduce.packs.large import (
+    NOTES,
+    WITH_HOTELS,
+    WITHOUT_HOTELS,
+    as_typed,
+    large_data,
+)
+from suggestmine.reproduce.suggestions.corpus import Corpus, sample
 from suggestmine.reproduce.suggestions.store import Answers, Outcome
 from suggestmine.suggestions.calibration import Calibration
 from suggestmine.suggestions.classifier import Classifier
-from suggestmine.suggestions.examples import Example
+from suggestmine.suggestions.examples import Example, without
 from suggestmine.train.calibrating import domain_weights, fit_calibration
 from suggestmine.train.settings import TrainSettings
 
-SMALL = TrainSettings(prevalence=0.5, epochs=3)
-LARGE = replace(SMALL, encoder="distilbert/distilroberta-base", learning_rate=8e-5, epochs=2)
+# The first member names the domain.
+_TEAMS = (
+    ("paper",),
+    ("paper-large",),
+    ("paper-large", "paper"),
+    ("paper-large", "general"),
+    ("paper-large", "paper", "general"),
+)
 _SUREST = 1e-9
 
 
@@ -37,11 +53,13 @@ class PackBuilder:
         if model == "paper":
             return self._score([Classifier(model)], sets)
         if model == "semeval-b":
-            return self._score([self._pack(model, LARGE, left_out="hotel")], [model])
-        large = self._pack("paper-large", LARGE)
+            return self._score([self._without_hotels()], [model])
         if model == "paper-large":
+            large = self._large()
+            odsm = [example for name in DOMAINS for example in self._corpus.tests[name]]
+            add_to_card(large, {"ODSM": odsm}, NOTES)
             return self._score([large], sets)
-        return self._best(large, self._pack("paper-small", SMALL), sets)
+        return self._best(self._large(), sets)
 
     def encoder(self) -> Path:
         """The default encoder's folder; for the quick subset, a copy with its first layer only."""
@@ -57,41 +75,54 @@ class PackBuilder:
                 shutil.copyfile(whole / name, cut / name)
         return cut
 
-    def _pack(self, name: str, settings: TrainSettings, left_out: str | None = None) -> Classifier:
-        """Trained on ODSM and SemEval A's training set, and validated on ODSM's usual split."""
+    def _without_hotels(self) -> Classifier:
+        settings = WITHOUT_HOTELS
+        if self._corpus.quick:
+            settings = replace(settings, encoder=str(self.encoder()), epochs=1)
+        return self._pack("no-hotels", settings, step=0)
+
+    def _large(self) -> Classifier:
+        first = str(self._without_hotels().pack.folder)
+        return self._pack("paper-large", replace(WITH_HOTELS, start_from=first), step=1)
+
+    def _pack(self, name: str, settings: TrainSettings, step: int) -> Classifier:
+        """Validated on ODSM's usual split, of the domains that it trains on."""
         from suggestmine.train.run import train_pack
 
         corpus, output = self._corpus, self._folder / name
         if not output.exists():
             training, validation = corpus.split(settings.seed)
-            if corpus.quick:
-                settings = replace(settings, encoder=str(self.encoder()), epochs=1)
+            held_out = [*corpus.test_texts, *(example.text for example in validation)]
+            written = sample(written_sentences()) if corpus.quick else written_sentences()
+            examples = large_data(without([*training, *corpus.semeval], held_out), written)[step]
+            domains = {example.domain for example in examples}
             train_pack(
-                [e for e in (*training, *corpus.semeval) if e.domain != left_out],
+                examples,
                 output,
                 settings,
                 self._progress,
-                validation=[example for example in validation if example.domain != left_out],
-                test_texts=corpus.test_texts,
+                validation=[as_typed(e) for e in validation if e.domain in domains],
+                test_texts=held_out,
             )
         return Classifier(output)
 
-    def _best(self, large: Classifier, small: Classifier, sets: list[str]) -> Outcome:
-        """Choose on validation data; only the choice is scored on the test sets."""
-        validation = self._corpus.split(LARGE.seed)[1]
+    def _best(self, large: Classifier, sets: list[str]) -> Outcome:
+        """Choose on validation data, which no member trained on. Only the choice is tested."""
+        validation = [as_typed(e) for e in self._corpus.split(WITH_HOTELS.seed)[1]]
         truth = np.array([example.suggestion for example in validation])
         weights = domain_weights(validation, 0.5)
-        members = {"paper-large": [large], "paper-small": [small], "ensemble": [large, small]}
-        odds = {
-            name: _read(members[name], validation)[0] for name in ("paper-large", "paper-small")
+        sources = {"paper-large": large.pack.folder, "paper": "paper", "general": "general"}
+        packs = {name: Classifier(str(source), thorough=True) for name, source in sources.items()}
+        alone = {name: _read([pack], validation)[0] for name, pack in packs.items()}
+        odds = {team: np.mean([alone[name] for name in team], axis=0) for team in _TEAMS}
+        merits = {team: Ranking(truth, odds[team]).average_precision(weights) for team in _TEAMS}
+        team = max(merits, key=merits.__getitem__)
+        calibration = fit_calibration(odds[team], truth, weights)
+        notes = {
+            "choice": " + ".join(team),
+            "validation_average_precision": {" + ".join(t): merit for t, merit in merits.items()},
         }
-        odds["ensemble"] = (odds["paper-large"] + odds["paper-small"]) / 2
-        merits = {
-            name: Ranking(truth, own).average_precision(weights) for name, own in odds.items()
-        }
-        choice = max(merits, key=merits.__getitem__)
-        outcome = self._score(members[choice], sets, fit_calibration(odds[choice], truth, weights))
-        return Outcome(outcome.answers, {"choice": choice, "validation_average_precision": merits})
+        return Outcome(self._score([packs[n] for n in team], sets, calibration).answers, notes)
 
     def _score(
         self, packs: list[Classifier], sets: list[str], calibration: Calibration | None = None

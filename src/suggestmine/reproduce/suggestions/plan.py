@@ -26,11 +26,12 @@ _COSTS = {
     "flair": 5.0,
     "literal": 4.0,
     "literal-causal": 4.0,
-    "transformer": 14.0,
-    "transformer-full": 40.0,
-    "paper-large": 60.0,
-    "best": 61.0,  # after paper-large, whose pack it reuses
-    "semeval-b": 62.0,
+    "transformer-sample": 3.0,
+    "transformer-full": 5.0,
+    "transformer": 12.0,
+    "semeval-b": 30.0,
+    "paper-large": 31.0,  # it goes on from semeval-b's pack
+    "best": 32.0,  # it reuses paper-large's
 }
 _CHEAP = 0.1
 PACK_MODELS = ("paper", "paper-large", "best", "semeval-b")
@@ -45,6 +46,11 @@ class Recipe:
     transfer: bool = False  # train on every domain but the column's own
 
     @property
+    def sampled(self) -> bool:
+        """Whether it gets a fifth of the data, so that the transformer's ablations stay short."""
+        return self.model in ("transformer-sample", "transformer-full")
+
+    @property
     def trained(self) -> "Recipe":
         """SMOTE refits the last layer of a model that was trained with no balancing."""
         return replace(self, balance="none") if self.balance == "smote" else self
@@ -56,6 +62,13 @@ class Row:
     title: str
     recipe: Recipe
     columns: tuple[str, ...] = COLUMNS
+
+    @property
+    def is_one_model(self) -> bool:
+        """Whether its pooled model answers for each domain's column too."""
+        return self.columns == (POOLED,) and (
+            self.recipe.sampled or self.recipe.model in PACK_MODELS
+        )
 
     @property
     def seeds(self) -> range:
@@ -80,7 +93,7 @@ class Cell:
 
 _SVM, _FASTTEXT, _LSTM, _FLAIR = map(Recipe, ("svm", "fasttext", "lstm", "flair"))
 _TRANSFORMER = Recipe("transformer", steps=())  # a subword encoder reads raw text
-_DISCOURSE = replace(_TRANSFORMER, balance="discourse")
+_SAMPLE = Recipe("transformer-sample", steps=())
 _SMALL_FLAIR = "FLAIR (small character model)"
 
 PUBLISHED_ROWS = (
@@ -95,22 +108,22 @@ PUBLISHED_ROWS = (
     Row("transformer-smote", "SMOTE + Transformer", replace(_TRANSFORMER, balance="smote")),
     Row("fasttext-discourse", "Discourse + FastText", Recipe("fasttext", "discourse")),
     Row("flair-discourse", f"Discourse + {_SMALL_FLAIR}", Recipe("flair", "discourse")),
-    Row("transformer-discourse", "Discourse + Transformer", _DISCOURSE),
+    Row(
+        "transformer-discourse",
+        "Discourse + Transformer",
+        replace(_TRANSFORMER, balance="discourse"),
+    ),
 )
 VARIANT_ROWS = (
     Row("literal", "Literal model", Recipe("literal", "discourse")),
     Row("literal-causal", "Literal model, causal mask", Recipe("literal-causal", "discourse")),
     Row("svm-leaks", "SVM, leaks left in", replace(_SVM, leaks=True)),
-    Row(
-        "transformer-leaks",
-        "Discourse + Transformer, leaks left in",
-        replace(_DISCOURSE, leaks=True),
-    ),
     Row("svm-transfer", "SVM, domain left out", replace(_SVM, transfer=True), DOMAINS),
+    Row("sample", "Transformer on a fifth", _SAMPLE, (POOLED,)),
     Row(
-        "transformer-transfer",
-        "Discourse + Transformer, domain left out",
-        replace(_DISCOURSE, transfer=True),
+        "sample-transfer",
+        "Transformer on a fifth, domain left out",
+        replace(_SAMPLE, transfer=True),
         DOMAINS,
     ),
 )
@@ -143,7 +156,7 @@ _FEWER_STEPS = {
 
 
 def _ablation(base: str, name: str, title: str, recipe: Recipe) -> tuple[Row, str]:
-    base_title = next(row.title for row in PUBLISHED_ROWS if row.name == base)
+    base_title = next(row.title for row in (*PUBLISHED_ROWS, *VARIANT_ROWS) if row.name == base)
     return Row(f"{base}-{name}", f"{base_title}, {title}", recipe, (POOLED,)), base
 
 
@@ -155,17 +168,18 @@ ABLATIONS = (
         for name, (title, steps) in _FEWER_STEPS.items()
     ),
     _ablation("lstm", "random", "no Word2vec", Recipe("lstm-random")),
-    _ablation("transformer", "steps", "the paper's preprocessing", Recipe("transformer")),
+    _ablation("sample", "steps", "the paper's preprocessing", replace(_SAMPLE, steps=STEPS)),
     *(
         _ablation("svm", name, title, replace(_SVM, balance=name))
         for name, title in _BALANCES.items()
         if name != "mixup"
     ),
     *(
-        _ablation("transformer", name, _BALANCES[name], replace(_TRANSFORMER, balance=name))
-        for name in ("swap", "crop", "pruned", "duplicate", "weights", "mixup")
+        _ablation("sample", name, title, replace(_SAMPLE, balance=name))
+        for name, title in _BALANCES.items()
+        if name != "lmote"
     ),
-    _ablation("transformer", "full", "fully fine-tuned", Recipe("transformer-full", steps=())),
+    _ablation("sample", "full", "fully fine-tuned", Recipe("transformer-full", steps=())),
 )
 ROWS = {
     row.name: row

@@ -7,7 +7,7 @@ import numpy as np
 from suggestmine.reproduce.datasets import DOMAINS
 from suggestmine.reproduce.suggestions.corpus import SEMEVAL_SETS, Corpus
 from suggestmine.reproduce.suggestions.measures import Figure, Measurer, estimate
-from suggestmine.reproduce.suggestions.plan import PACK_MODELS, POOLED, ROWS, Row, cells_of
+from suggestmine.reproduce.suggestions.plan import POOLED, ROWS, Row, cells_of
 from suggestmine.reproduce.suggestions.store import Outcome, Store
 from suggestmine.text.normalise import digest
 
@@ -21,7 +21,8 @@ CLAIMS = (
     ),
     ("svm-discourse", "svm-duplicate"),
     ("svm-discourse", "svm-weights"),
-    *(("transformer-discourse", f"transformer-{b}") for b in ("duplicate", "weights", "mixup")),
+    *(("sample-discourse", f"sample-{b}") for b in ("duplicate", "weights", "smote", "mixup")),
+    *(("transformer", rival) for rival in ("svm", "lstm", "fasttext", "flair")),
     ("transformer-discourse", "multitask-lmote"),
     ("transformer-discourse", "literal"),
     ("literal-causal", "literal"),
@@ -63,7 +64,7 @@ class Results:
     def _add(self, row: Row, column: str, outcomes: list[Outcome]) -> None:
         self.notes[row.name, column] = {"seeds": len(outcomes), **outcomes[0].notes}
         slices: dict[str, tuple[str, ...]] = {column: DOMAINS if column == POOLED else (column,)}
-        if row.recipe.model in PACK_MODELS:  # one pack answers every test set
+        if row.is_one_model:
             slices = {name: (name,) for name in (*DOMAINS, *SEMEVAL_SETS)} | slices
         for name, sets in slices.items():
             if set(sets) <= set(outcomes[0].answers):

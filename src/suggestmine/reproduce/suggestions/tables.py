@@ -64,7 +64,7 @@ def _main_table(
     for row in (*PUBLISHED_ROWS, *VARIANT_ROWS):
         cells = [
             _shown(_headline(results, row.name, column, rule, average))
-            if column in row.columns
+            if column in row.columns or row.is_one_model
             else ""
             for column in COLUMNS
         ]

@@ -18,7 +18,7 @@ from suggestmine.train.network import AdaptedEncoder
 from suggestmine.train.settings import TrainSettings
 
 ADAPTER_WIDTH = 32
-_EPOCHS = 3
+_EPOCHS = 2
 _FULL_TUNING_RATE = 5e-5
 _MIXUP = 0.4
 
