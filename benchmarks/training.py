@@ -16,25 +16,35 @@ from suggestmine.train.hardware import Hardware
 from suggestmine.train.loop import Trainer
 from suggestmine.train.network import AdaptedEncoder
 from suggestmine.train.settings import TrainSettings
+from suggestmine.train.splitting import balance_domains
+
+_EPOCHS = 3
 
 
 def training(data: Path) -> Iterator[str]:
-    """One epoch, so that skipping learnt sentences, which shortens later ones, plays no part."""
-    folder, examples = locate(DEFAULT_ENCODER), datasets.odsm_training(data)[::16]
+    """Three epochs each. Plain is float32, and visits every sentence in every epoch."""
+    folder, examples = locate(DEFAULT_ENCODER), datasets.odsm_training_without_leaks(data)
     windower = Windower(folder / "tokenizer.json")
     train, validation = (
         Dataset(rows, windower.windows([e.text for e in rows]), [])
-        for rows in (examples, examples[:8])
+        for rows in (balance_domains(examples[::10]), examples[5::20])
     )
 
-    def rate() -> float:
+    def measure() -> tuple[float, float]:
+        torch.manual_seed(0)
         network = AdaptedEncoder(read_weights(folder), 4, 32, [1, 2, 3, 4])
-        trainer = Trainer(network, train, validation, TrainSettings(epochs=1))
+        trainer = Trainer(network, train, validation, TrainSettings(epochs=_EPOCHS))
         start = time.perf_counter()
-        trainer.fit()
-        return len(examples) / (time.perf_counter() - start)
+        precision = max(trainer.fit())
+        return _EPOCHS * len(train.examples) / (time.perf_counter() - start), precision
 
-    ours = rate()
-    with patch.object(Hardware, "detect", return_value=Hardware(torch.device("cpu"), "float32")):
-        plain = rate()
-    yield f"- Training: {ours:.0f} sentences a second, {ours / plain:.1f} times plain float32"
+    rate, precision = measure()
+    with (
+        patch.object(Hardware, "detect", return_value=Hardware(torch.device("cpu"), "float32")),
+        patch("suggestmine.train.loop._REVISIT_SHARE", 1.0),
+    ):
+        plain_rate, plain_precision = measure()
+    yield (
+        f"- Training: {rate:.0f} sentences a second, {rate / plain_rate:.1f} times plain; "
+        f"validation average precision {precision:.3f} against {plain_precision:.3f}"
+    )

@@ -39,7 +39,7 @@ def test_the_bare_graph_matches_transformers(tmp_path, family):
     np.testing.assert_allclose(states, expected, atol=0.01)  # the word table is in half precision
 
 
-@pytest.mark.parametrize("name", ["general", "paper"])
+@pytest.mark.parametrize("name", ["general", "paper", "paper-large"])
 def test_a_shipped_pack_scores_the_same_in_int8_as_in_torch(name):
     classifier = Classifier(name, thorough=True)
     folder = locate(classifier.encoder)
@@ -48,7 +48,8 @@ def test_a_shipped_pack_scores_the_same_in_int8_as_in_torch(name):
     network = AdaptedEncoder(
         read_weights(folder), len(learnt["heads.6.out.bias"]), width, [1, 2, 3, 4]
     )
-    assert not network.load_state_dict(learnt, strict=False).unexpected_keys
+    adapters = {key: tensor for key, tensor in learnt.items() if not key.startswith("student.")}
+    assert not network.load_state_dict(adapters, strict=False).unexpected_keys
     contexts = [None] * 6 + ["What could we improve?" if classifier.rules.reads_context else None]
     windows = Windower(folder / "tokenizer.json").windows(SENTENCES, contexts)
     data = Dataset([Example.yes_or_no(text, True) for text in SENTENCES], windows, [])

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from suggestmine import group
 from suggestmine.grouping.groups import wording_of
-from suggestmine.grouping.phrases import core_phrase
+from suggestmine.grouping.phrases import core_phrase, gist
 from suggestmine.grouping.titles import title_of
 
 
@@ -24,6 +24,19 @@ from suggestmine.grouping.titles import title_of
 )
 def test_the_asking_is_cut_from_the_request(sentence, core):
     assert core_phrase(sentence) == core
+
+
+@pytest.mark.parametrize(
+    ("phrase", "words"),
+    [
+        ("a way to export the list (as PDF), if you can", "export list PDF"),
+        ("the Wi-Fi doesn’t reach my room", "Wi-Fi doesn't reach room"),
+        ("more C++ and a 3.5mm jack", "more C++ 3.5mm jack"),
+        ("fix it", "fix it"),
+    ],
+)
+def test_the_gist_keeps_names_and_negation(phrase, words):
+    assert gist(phrase) == words
 
 
 def test_a_title_is_what_the_members_share():

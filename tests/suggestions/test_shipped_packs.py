@@ -1,8 +1,10 @@
 """What the default pack must get right. The sentences are model-written, and not trained on."""
 
+import numpy as np
 import pytest
 
-from suggestmine import predict
+from suggestmine import evaluate, predict
+from suggestmine.reproduce import datasets
 from suggestmine.reproduce.packs.general import general_data
 from suggestmine.reproduce.packs.labels import Sources, labelled_sentences, written_sentences
 from suggestmine.text.normalise import comparison_key
@@ -33,8 +35,8 @@ def test_kinds(text, kind):
     assert (answer.kind, answer.suggestion) == (kind, kind in ("request", "tip"))
 
 
-def test_these_cases_were_not_trained_on(tmp_path):
-    written = {comparison_key(e.text) for e in written_sentences(Sources(tmp_path, tmp_path))}
+def test_these_cases_were_not_trained_on():
+    written = {comparison_key(e.text) for e in written_sentences()}
     texts = [getattr(case, "values", case)[0] for case in CASES]
     assert len(written) > 10_000 and not written & {comparison_key(text) for text in texts}
 
@@ -50,7 +52,7 @@ def test_a_request_at_the_end_of_a_run_on_is_found(repeats):
     assert predict(chatter + "you should really put a bench by the gate")[0].suggestion
 
 
-@pytest.mark.parametrize("model", ["general", "paper"])
+@pytest.mark.parametrize("model", ["general", "paper", "paper-large"])
 def test_domains(model):
     texts = ["The hotel should put a kettle in every room.", "Please add an API for webhooks."]
     assert [answer.domain for answer in predict(texts, model=model)] == ["hotel", "software"]
@@ -65,3 +67,14 @@ def test_every_label_finds_its_sentence_and_no_test_text_is_trained_on(shared):
     ours = [e for e in (*training, *validation) if e.id not in ("reddit_advice", "f1000rd")]
     assert not {comparison_key(e.text) for e in ours} & set(map(comparison_key, tests))
     assert sum("/" in example.id for example in ours) > 8000
+
+
+def test_the_fast_path_costs_at_most_a_hundredth_on_odsm(shared):
+    tests = datasets.odsm_test(shared / "data")
+
+    def means(thorough):
+        domains = evaluate(tests, prevalence=0.5, thorough=thorough).domains.values()
+        return np.mean([(own.f1.value, own.average_precision.value) for own in domains], axis=0)
+
+    full, fast = means(True), means(False)
+    assert (full != fast).all() and (full - fast <= 0.01).all()

@@ -10,6 +10,7 @@ from suggestmine.encoder.packs import Pack, reading_pack
 from suggestmine.encoder.source import EncoderSource, cache_folder, locate
 from suggestmine.text.normalise import digest
 
+STUDENT_FILE = "student.onnx"
 # Raise this when graph.py changes what it writes, so that cached models are built again.
 _GRAPH_VERSION = 2
 
@@ -21,7 +22,8 @@ def assembled_folder(source: EncoderSource, pack: Pack | None, int8: bool) -> Pa
 
 
 def assemble(source: EncoderSource, pack: Pack | None, *, int8: bool, offline: bool) -> Path:
-    """A folder with `tokenizer.json` and the stages in name order. No pack: the bare encoder."""
+    """A folder with `tokenizer.json`, the stages in name order, and the pack's student if it has
+    one. No pack: the bare encoder."""
     folder = assembled_folder(source, pack, int8)
     if not folder.is_dir():
         encoder_folder = locate(source, offline=offline)
@@ -35,7 +37,7 @@ def assemble(source: EncoderSource, pack: Pack | None, *, int8: bool, offline: b
 
 
 def _write_stages(encoder_folder: Path, pack: Pack | None, int8: bool, folder: Path) -> None:
-    from suggestmine.encoder.graph import build_stage
+    from suggestmine.encoder.graph import build_stage, build_student
     from suggestmine.encoder.weights import read_weights
 
     encoder = read_weights(encoder_folder)
@@ -43,10 +45,12 @@ def _write_stages(encoder_folder: Path, pack: Pack | None, int8: bool, folder: P
         adapted = pack.weights() if pack else {}
         ends = {int(name.split(".")[1]) for name in adapted if name.startswith("heads.")}
         stages = {
-            stop: build_stage(encoder, adapted, range(start, stop), int8=int8)
+            f"stage-{stop:02}.onnx": build_stage(encoder, adapted, range(start, stop), int8=int8)
             for start, stop in pairwise([0, *sorted(ends or {encoder.layers})])
         }
+        if "student.out.weight" in adapted:
+            stages[STUDENT_FILE] = build_student(encoder, adapted)
     folder.mkdir(exist_ok=True)
-    for stop, stage in stages.items():
-        (folder / f"stage-{stop:02}.onnx").write_bytes(stage.SerializeToString())
+    for name, stage in stages.items():
+        (folder / name).write_bytes(stage.SerializeToString())
     shutil.copyfile(encoder_folder / "tokenizer.json", folder / "tokenizer.json")

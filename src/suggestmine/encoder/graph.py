@@ -49,12 +49,23 @@ def build_stage(
     return graph.model()
 
 
+def build_student(encoder: EncoderWeights, adapted: Mapping[str, NDArray[Any]]) -> ModelProto:
+    """`ids` and `types` in, `logits` out, with none of the encoder's layers."""
+    graph = _Graph(encoder, adapted, int8=False)
+    graph.student()
+    return graph.model()
+
+
 def build_product(weight: NDArray[Any], *, after_gelu: bool = False) -> ModelProto:
     """`states` times the transpose of one frozen matrix, in the same int8 arithmetic."""
     graph = _Graph(EncoderWeights({"only.weight": weight}, 0, 0, 0.0), {}, int8=True)
     states = graph.input("states", TensorProto.FLOAT, weight.shape[1])
     graph.output(graph.project(states, "only", after_gelu=after_gelu)[0], "states_out")
     return graph.model()
+
+
+def _standardised(rows: NDArray[Any]) -> NDArray[Any]:
+    return (rows - rows.mean(axis=1, keepdims=True)) / np.sqrt(rows.var(axis=1)[:, None] + 1e-5)
 
 
 class _Graph:
@@ -81,9 +92,7 @@ class _Graph:
 
     def embed(self) -> str:
         ids, types = (self.input(name, TensorProto.INT64) for name in ("ids", "types"))
-        # Half precision halves the file, most of which is this table.
-        table = self._constant(self._tensors["words.weight"].astype(np.float16))
-        words = self._op("Cast", self._op("Gather", table, ids), to=TensorProto.FLOAT)
+        words = self._look_up(self._tensors["words.weight"], ids)
         length = self._op("Shape", ids, start=1)
         start = self._constant(np.array([0], np.int64))
         positions = self._op("Slice", self._tensor("positions.weight"), start, length, start)
@@ -111,11 +120,43 @@ class _Graph:
         scores = self._op("Transpose", self._matmul(state, f"{name}.focus"), perm=[0, 2, 1])
         attention = self._op("Softmax", scores, axis=-1)
         pooled = self._op("Flatten", self._op("MatMul", attention, state))
-        logits = self._op(
-            "Add", self._matmul(pooled, f"{name}.out"), self._tensor(f"{name}.out.bias")
-        )
-        self.output(logits, "logits")
+        self.output(self._linear(pooled, f"{name}.out"), "logits")
         self.output(attention, "attention")
+
+    def student(self) -> None:
+        """Its word vectors depend on no sentence, so they are worked out here, as a table."""
+        own = {name.removeprefix("student."): array for name, array in self._tensors.items()}
+
+        def linear(rows: NDArray[Any], name: str) -> NDArray[Any]:
+            return rows @ own[f"{name}.weight"].T + own[f"{name}.bias"]
+
+        embeddings = _standardised(self._encoder.tensors["words.weight"])
+        senses = np.maximum(linear(embeddings, "lexicon_in"), 0)
+        words = _standardised(linear(senses, "lexicon_out"))
+        ids, types = (
+            self._op("Transpose", self.input(name, TensorProto.INT64)) for name in ("ids", "types")
+        )
+        typed = self._op("Gather", self._tensor("student.types.weight"), types)
+
+        def gates(name: str) -> NDArray[Any]:
+            """Both directions, from torch's order of gates (i, f, c, o) to ONNX's (i, o, f, c)."""
+            both = np.stack([own[f"reader.{name}_l0"], own[f"reader.{name}_l0_reverse"]])
+            return np.concatenate([np.split(both, 4, axis=1)[n] for n in (0, 3, 1, 2)], axis=1)
+
+        biases = np.hstack([gates("bias_ih"), gates("bias_hh")])
+        states = self._op(
+            "LSTM",
+            self._op("Add", self._look_up(words, ids), typed),
+            *map(self._constant, (gates("weight_ih"), gates("weight_hh"), biases)),
+            direction="bidirectional",
+            hidden_size=own["reader.weight_hh_l0"].shape[1],
+        )
+        tokens = self._constant(np.array([0], np.int64))
+        peaks = self._op("ReduceMax", states, tokens, keepdims=0)
+        pooled = self._op("Flatten", self._op("Transpose", peaks, perm=[1, 0, 2]))
+        hidden = self._op("Relu", self._linear(pooled, "student.hidden"))
+        bag = self._op("ReduceMean", self._look_up(linear(senses, "bag"), ids), tokens, keepdims=0)
+        self.output(self._op("Add", self._linear(hidden, "student.out"), bag), "logits")
 
     def _close_block(self, state: str, update: str, name: str) -> str:
         """Add the block's bias, its adapter if the pack has one, and the residual; normalise."""
@@ -158,6 +199,14 @@ class _Graph:
         for addend in (skip, *bias):
             value = self._op("Add", value, addend)
         return self._op("LayerNormalization", value, gain, shift, epsilon=self._encoder.epsilon)
+
+    def _look_up(self, table: NDArray[Any], ids: str) -> str:
+        # Half precision halves the file, most of which is this table.
+        rows = self._op("Gather", self._constant(table.astype(np.float16)), ids)
+        return self._op("Cast", rows, to=TensorProto.FLOAT)
+
+    def _linear(self, value: str, name: str) -> str:
+        return self._op("Add", self._matmul(value, name), self._tensor(f"{name}.bias"))
 
     def _matmul(self, value: str, name: str) -> str:
         return self._op("MatMul", value, self._constant(self._tensors[f"{name}.weight"].T))

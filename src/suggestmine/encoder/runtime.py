@@ -12,7 +12,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from suggestmine.encoder.assembly import assemble
+from suggestmine.encoder.assembly import STUDENT_FILE, assemble
 from suggestmine.encoder.packs import Pack
 from suggestmine.encoder.source import EncoderSource
 from suggestmine.encoder.tokens import Window, Windower
@@ -41,7 +41,9 @@ class Runtime:
         folder = assemble(source, pack, int8=options.device == "cpu", offline=options.offline)
         try:
             self.windower = Windower(folder / "tokenizer.json")
-            self.stages = [open_session(path, provider) for path in sorted(folder.glob("*.onnx"))]
+            self.stages = [open_session(path, provider) for path in sorted(folder.glob("stage-*"))]
+            student = folder / STUDENT_FILE
+            self.student = open_session(student, provider) if student.exists() else None
             started = self.stages[0].get_providers()
         except Exception as error:  # both libraries raise bare Exception for a bad file
             cause = str(error).split("\n")[0]
@@ -54,29 +56,37 @@ class Runtime:
         self._threads = options.threads or _cores()
 
     def map(
-        self, work: Callable[[Feed], Result], windows: Sequence[Window]
+        self, work: Callable[[Feed], Result], windows: Sequence[Window], *, scale: int = 1
     ) -> Iterator[tuple[list[int], Result]]:
-        """Call `work` on every batch; yield the batch's indices into `windows`, and its result."""
+        """Call `work` on every batch; yield the batch's indices into `windows`, and its result.
+
+        Light work can take batches of `scale` times the usual size.
+        """
 
         def run(batch: list[int]) -> tuple[list[int], Result]:
-            ids = np.array([windows[index].ids for index in batch], np.int64)
-            starts = np.array([[windows[index].context_start] for index in batch])
-            types = (np.arange(ids.shape[1]) >= starts).astype(np.int64)
-            return batch, work({"ids": ids, "types": types})
+            return batch, work(feed_of([windows[index] for index in batch]))
 
         pool = ThreadPoolExecutor(self._threads)
         try:
-            yield from pool.map(run, self._batches(windows))
+            yield from pool.map(run, _batches(windows, self._batch_tokens * scale))
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _batches(self, windows: Sequence[Window]) -> Iterator[list[int]]:
-        lengths = [len(window.ids) for window in windows]
-        longest_first = sorted(range(len(windows)), key=lengths.__getitem__, reverse=True)
-        for length, same_length in groupby(longest_first, key=lengths.__getitem__):
-            indices, size = list(same_length), max(1, self._batch_tokens // length)
-            for start in range(0, len(indices), size):
-                yield indices[start : start + size]
+
+def _batches(windows: Sequence[Window], tokens: int) -> Iterator[list[int]]:
+    lengths = [len(window.ids) for window in windows]
+    longest_first = sorted(range(len(windows)), key=lengths.__getitem__, reverse=True)
+    for length, same_length in groupby(longest_first, key=lengths.__getitem__):
+        indices, size = list(same_length), max(1, tokens // length)
+        for start in range(0, len(indices), size):
+            yield indices[start : start + size]
+
+
+def feed_of(windows: Sequence[Window]) -> Feed:
+    """A first stage's input, for windows of one length."""
+    ids = np.array([window.ids for window in windows], np.int64)
+    starts = np.array([[window.context_start] for window in windows])
+    return {"ids": ids, "types": (np.arange(ids.shape[1]) >= starts).astype(np.int64)}
 
 
 def _provider(device: str) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from suggestmine.encoder.embedder import Embedder, unit_rows
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping.linkage import cluster
-from suggestmine.grouping.phrases import core_phrase
+from suggestmine.grouping.phrases import core_phrase, gist
 from suggestmine.grouping.words import WORD_DIMENSIONS, word_vectors
 from suggestmine.text.normalise import comparison_key, digest
 
@@ -47,7 +47,7 @@ def wording_of(text: str) -> str:
 
 def request_vectors(embedder: Embedder, requests: Sequence[Request]) -> Floats:
     phrases = [phrase for request in requests for phrase in request.phrases]
-    vectors = embedder.embed([text for text, _ in phrases])
+    vectors = embedder.embed([gist(text) for text, _ in phrases])
     vectors *= np.array([[weight] for _, weight in phrases], np.float32)
     starts = np.cumsum([0, *(len(request.phrases) for request in requests[:-1])])
     return unit_rows(np.add.reduceat(vectors, starts))

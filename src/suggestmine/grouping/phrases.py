@@ -16,6 +16,10 @@ _FUNCTION_WORDS = """
     don't dont every how however isn't many more most never no not now off only other over same use
     used using want well where while why without won't"""
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+_TURNING_WORDS = """
+    no not never can't cannot cant didn't doesn't doesnt don't dont isn't won't without more too
+    off up out"""
+_IDLE_WORDS = FUNCTION_WORDS - set(_TURNING_WORDS.split())
 
 
 def _any_of(words: str) -> str:
@@ -65,12 +69,20 @@ _CUE = _any_of("should needs? could would wish please hope avoid try")
 _BUT_THEN_CUE = re.compile(
     rf"(?:\b(?:but|however),?| [-–]) (?=.{{0,60}}?\b{_CUE}\b)", re.IGNORECASE
 )
+_AROUND_WORDS = ".,;:!?…\"'“”()-–—*"
 _MAX_CHARS = 2000
 
 
-def content_words(text: str) -> set[str]:
+@lru_cache(maxsize=10_000)
+def content_words(text: str) -> frozenset[str]:
     """Cut to five letters, so that "export" and "exporting" count as one."""
-    return {word.removesuffix("s")[:5] for word in words(text) if word not in FUNCTION_WORDS}
+    return frozenset(w.removesuffix("s")[:5] for w in words(text) if w not in FUNCTION_WORDS)
+
+
+def gist(phrase: str) -> str:
+    """The words that the encoder reads. They group as well as the whole, at half the cost."""
+    tokens = (token.strip(_AROUND_WORDS) for token in phrase.replace("’", "'").split())
+    return " ".join(t for t in tokens if t and t.lower() not in _IDLE_WORDS) or phrase
 
 
 @lru_cache(maxsize=50_000)

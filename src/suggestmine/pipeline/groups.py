@@ -11,7 +11,7 @@ from suggestmine.encoder.embedder import Embedder
 from suggestmine.encoder.source import DEFAULT_ENCODER
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping.groups import Request, assign_groups
-from suggestmine.grouping.phrases import core_phrase
+from suggestmine.grouping.phrases import core_phrase, gist
 from suggestmine.grouping.titles import title_of
 from suggestmine.pipeline.resume import ResumeCache
 from suggestmine.progress import Progress
@@ -29,7 +29,7 @@ def embed_findings(
     ).fetchall()
 
     def compute(texts: list[str]) -> list[bytes]:
-        vectors = embedder().embed([core_phrase(text) for text in texts])
+        vectors = embedder().embed([gist(core_phrase(text)) for text in texts])
         return [vector.astype("<f2").tobytes() for vector in vectors]
 
     for start in range(0, len(rows), _PAGE):

@@ -4,6 +4,7 @@ A run changes its workspace all at once or not at all. This file beside it keeps
 computed, so the next one goes on from there; it also spares scoring a repeated sentence twice.
 """
 
+import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -28,15 +29,9 @@ class ResumeCache:
     ) -> list[bytes]:
         """An answer for each item; `compute` gets only those that `model` has not answered."""
         keys = [digest(_FORMAT, model, repr(item)) for item in items]
-        answers: dict[str, bytes] = {}
-        missing: dict[str, Item] = {}
-        for key, item in zip(keys, items, strict=True):
-            if row := self._db.execute(
-                "SELECT answer FROM answers WHERE key = ?", (key,)
-            ).fetchone():
-                answers[key] = row[0]
-            else:
-                missing[key] = item
+        known = "SELECT key, answer FROM answers WHERE key IN (SELECT value FROM json_each(?))"
+        answers: dict[str, bytes] = dict(self._db.execute(known, (json.dumps(keys),)))
+        missing = {key: item for key, item in zip(keys, items, strict=True) if key not in answers}
         if missing:
             computed = dict(zip(missing, compute(list(missing.values())), strict=True))
             with self._db:

@@ -6,6 +6,7 @@ It touches no workspace, so it runs unchanged on another machine.
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from suggestmine.text.language import is_foreign
 from suggestmine.text.sentences import sentence_spans
 
 FOREIGN = "in a language that the pack doesn't know"
-_BATCH_CHARS = 200_000  # enough for full batches of every length; a few seconds of work
+_BATCH_CHARS = 400_000  # enough for full batches of every length; a few seconds of work
 # What survey tools write into a blank answer. To the model it reads as a complaint.
 _NO_ANSWER = re.compile(
     r"\W{0,3}(did(n't| not) (answer|respond|comment)|not (answered|provided|given|completed)"
@@ -90,10 +91,12 @@ def score_batch(
     logits = np.frombuffer(b"".join(answers), np.float32).reshape(
         -1, len(KINDS) + len(rules.domains)
     )
-    by_job = np.split(logits, np.cumsum([len(sentences) for sentences in split])[:-1])
+    counts = [len(sentences) for sentences in split]
+    domains, kinds = rules.sentence_domains(logits, counts), logits[:, : len(KINDS)]
+    places = starmap(slice, pairwise(accumulate(counts, initial=0)))
     return [
-        Scored(job.key, skip, sentences, own[:, : len(KINDS)], rules.sentence_domains(own))
-        for job, skip, sentences, own in zip(jobs, foreign, split, by_job, strict=True)
+        Scored(job.key, skip, sentences, kinds[own], domains[own])
+        for job, skip, sentences, own in zip(jobs, foreign, split, places, strict=True)
     ]
 
 

@@ -1,7 +1,7 @@
 """Fill a workspace's `sentences`: score the records that wait, then apply the thresholds."""
 
+import json
 import sqlite3
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -26,13 +26,12 @@ def score_waiting(
     def jobs() -> Iterator[Job]:
         page, last = f"SELECT record {waiting} AND record > ? ORDER BY 1 LIMIT {_PAGE}", 0
         while keys := db.execute(page, (fingerprint, last)).fetchall():
-            for (last,) in keys:
-                yield Job(last, [(row["text"], row["context"]) for row in _passages(db, last)])
+            for last, rows in _passages(db, [key for (key,) in keys]).items():
+                yield Job(last, [(row["text"], row["context"]) for row in rows])
 
     progress.step("Scoring records", 0, total)
     for batch in scorer(in_batches(jobs())) if total else ():
-        for scored in batch:
-            _store(db, scored, fingerprint)
+        _store(db, batch, fingerprint)
         done += len(batch)
         progress.step("Scoring records", done, total)
     return total
@@ -55,32 +54,42 @@ def judge_sentences(
         last = keys[-1]
 
 
-def _passages(db: sqlite3.Connection, record: int) -> list[sqlite3.Row]:
-    query = "SELECT passage, text, context FROM passages WHERE record = ? ORDER BY passage"
-    return db.execute(query, (record,)).fetchall()
+def _passages(db: sqlite3.Connection, records: list[int]) -> dict[int, list[sqlite3.Row]]:
+    rows = db.execute(
+        "SELECT record, uid, passage, text, context FROM passages JOIN records USING (record)"
+        " WHERE record IN (SELECT value FROM json_each(?)) ORDER BY passage",
+        (json.dumps(records),),
+    )
+    passages: dict[int, list[sqlite3.Row]] = {record: [] for record in records}
+    for row in rows:
+        passages[row["record"]].append(row)
+    return passages
 
 
-def _store(db: sqlite3.Connection, scored: Scored, fingerprint: str) -> None:
-    passages = _passages(db, scored.key)
-    (uid,) = db.execute(
-        "UPDATE records SET scored_by = ?, is_foreign = ? WHERE record = ? RETURNING uid",
-        (fingerprint, scored.is_foreign, scored.key),
-    ).fetchone()
-    db.executemany("DELETE FROM sentences WHERE passage = ?", [(row[0],) for row in passages])
-    uses: Counter[str] = Counter()
-    rows = []
-    for sentence, logits, domain in zip(
-        scored.sentences, scored.logits, scored.domains, strict=True
-    ):
-        wording = wording_of(sentence.text)
-        uses[wording] += 1
-        place = (passages[sentence.passage]["passage"], sentence.start, sentence.end)
-        answer = (logits.astype("<f4").tobytes(), domain)
-        rows.append(
-            (f"s{digest(uid, wording, uses[wording])}", *place, sentence.text, wording, *answer)
-        )
+def _store(db: sqlite3.Connection, batch: list[Scored], fingerprint: str) -> None:
+    passages = _passages(db, [scored.key for scored in batch])
+    db.executemany(
+        "UPDATE records SET scored_by = ?, is_foreign = ? WHERE record = ?",
+        ((fingerprint, scored.is_foreign, scored.key) for scored in batch),
+    )
+    db.execute(
+        "DELETE FROM sentences WHERE passage IN (SELECT value FROM json_each(?))",
+        (json.dumps([row["passage"] for rows in passages.values() for row in rows]),),
+    )
     db.executemany(
         "INSERT INTO sentences (suggestion_id, passage, start, end, text, wording, logits, domain)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        rows,
+        (row for scored in batch for row in _sentence_rows(scored, passages[scored.key])),
     )
+
+
+def _sentence_rows(scored: Scored, passages: list[sqlite3.Row]) -> Iterator[tuple[object, ...]]:
+    uses: dict[str, int] = {}
+    for sentence, logits, domain in zip(
+        scored.sentences, scored.logits, scored.domains, strict=True
+    ):
+        passage, wording = passages[sentence.passage], wording_of(sentence.text)
+        uses[wording] = uses.get(wording, 0) + 1
+        name = f"s{digest(passage['uid'], wording, uses[wording])}"
+        place = (passage["passage"], sentence.start, sentence.end)
+        yield name, *place, sentence.text, wording, logits.astype("<f4").tobytes(), domain

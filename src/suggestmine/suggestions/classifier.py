@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +12,18 @@ from numpy.typing import NDArray
 
 from suggestmine.encoder.packs import load_pack, reading_pack
 from suggestmine.encoder.runtime import Feed, RunOptions, Runtime
-from suggestmine.encoder.tokens import strongest_windows
+from suggestmine.encoder.tokens import Window, strongest_windows
 from suggestmine.encoder.weights import Floats
 from suggestmine.suggestions.calibration import check_share
 from suggestmine.suggestions.kinds import KINDS, OTHER_DOMAIN, suggestion_odds
-from suggestmine.suggestions.rules import Rules
+from suggestmine.suggestions.rules import Rules, Verdicts
 from suggestmine.text.normalise import digest
 from suggestmine.text.sentences import split_sentences
 
 DEFAULT_MODEL = "general"
 TASK = "suggestions"
-_TEXTS_AT_ONCE = 2048
+_TEXTS_AT_ONCE = 4096
+_STUDENT_BATCH_SCALE = 6
 # The shallow heads overlook a request that comes late in a sentence, and are sure of it. So a
 # sentence with one of these words can stop early only as a suggestion, or at the last exit.
 _CUES = "please pls plz should could would ought must need needs wish hope suggest recommend advise"
@@ -78,9 +79,9 @@ class Classifier:
         if not distinct:
             return self._blank(0)
         windows = self.runtime.windower.windows(*zip(*distinct, strict=True))
-        found = self._blank(len(windows))
-        for batch, logits in self.runtime.map(self._cascade, windows):
-            found[batch] = logits
+        found, doubted = self._ask_student(windows)
+        for batch, logits in self.runtime.map(self._cascade, [windows[row] for row in doubted]):
+            found[doubted[batch]] = logits
         owners = np.array([window.owner for window in windows])
         best = found[strongest_windows(owners, self.rules.finding_margin(found))]
         return best[[distinct[pair] for pair in pairs]]
@@ -100,9 +101,11 @@ class Classifier:
                 [sentence for sentences in batch for sentence in sentences],
                 [c for c, sentences in zip(batch_contexts, batch, strict=True) for _ in sentences],
             )
-            ends = np.cumsum([len(sentences) for sentences in batch])
-            for sentences, own in zip(batch, np.split(logits, ends[:-1]), strict=True):
-                yield self._strongest(sentences, own, prevalence)
+            counts = [len(sentences) for sentences in batch]
+            verdicts = self.rules.judge(logits, prevalence)
+            domains = self.rules.sentence_domains(logits, counts)
+            for sentences, start in zip(batch, accumulate(counts, initial=0), strict=False):
+                yield _strongest(sentences, start, verdicts, domains)
 
     def weighed_sentences(self, texts: Sequence[str]) -> list[list[tuple[str, float]]]:
         """Each text's sentences, with how much of its request, tip or problem each carries."""
@@ -113,18 +116,15 @@ class Classifier:
         weights = dict(zip(several, strength.tolist(), strict=True))
         return [[(s, weights.get(s, 1.0)) for s in sentences] for sentences in split]
 
-    def _strongest(
-        self, sentences: list[str], logits: Floats, prevalence: float | None
-    ) -> Prediction:
-        if not any(map(str.isalnum, sentences[0])):
-            return Prediction(False, 0.0, None, OTHER_DOMAIN, sentences[0])
-        verdicts = self.rules.judge(logits, prevalence)
-        best = int(verdicts.score.argmax())
-        score, suggestion = float(verdicts.score[best]), bool(verdicts.is_suggestion[best])
-        if not suggestion and verdicts.is_problem.any():
-            best = int(verdicts.problem_score.argmax())
-        domain = self.rules.sentence_domains(logits)[best]
-        return Prediction(suggestion, score, verdicts.kinds[best], domain, sentences[best])
+    def _ask_student(self, windows: list[Window]) -> tuple[Floats, NDArray[np.intp]]:
+        """Its logits, and the windows that the encoder has to read after all."""
+        answers, student = self._blank(len(windows)), self.runtime.student
+        if student is None or self.rules.student_margin is None or self.thorough:
+            return answers, np.arange(len(windows))
+        run = partial(student.run, ["logits"])
+        for batch, (logits,) in self.runtime.map(run, windows, scale=_STUDENT_BATCH_SCALE):
+            answers[batch] = logits
+        return answers, np.flatnonzero(self.rules.certainty(answers) < self.rules.student_margin)
 
     def _cascade(self, feed: Feed) -> NDArray[Any]:
         """Run the stages in turn, dropping the sentences that an early head is sure about."""
@@ -149,3 +149,18 @@ class Classifier:
 
     def _blank(self, rows: int) -> Floats:
         return np.zeros((rows, len(KINDS) + len(self.rules.domains)), np.float32)
+
+
+def _strongest(
+    sentences: list[str], start: int, verdicts: Verdicts, domains: list[str]
+) -> Prediction:
+    """For the text whose sentences begin at row `start` of the verdicts and domains."""
+    if not any(map(str.isalnum, sentences[0])):
+        return Prediction(False, 0.0, None, OTHER_DOMAIN, sentences[0])
+    own = slice(start, start + len(sentences))
+    best = start + int(verdicts.score[own].argmax())
+    score, suggestion = float(verdicts.score[best]), bool(verdicts.is_suggestion[best])
+    if not suggestion and verdicts.is_problem[own].any():
+        best = start + int(verdicts.problem_score[own].argmax())
+    kind, sentence = verdicts.kinds[best], sentences[best - start]
+    return Prediction(suggestion, score, kind, domains[best], sentence)

@@ -1,6 +1,6 @@
 """What a suggestion pack's manifest holds: its labels, and how to decide among them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,10 +52,11 @@ class Rules:
     exit_margins: list[float | None]
     # For each domain, what to add to the log odds of a suggestion; empty for nothing.
     domain_shifts: list[float] = field(default_factory=list)
+    student_margin: float | None = None  # the `certainty` at which the student's answer stands
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Rules":
-        problem = settings["problem"]
+        problem, student_margin = settings["problem"], settings.get("student_margin")
         rules = cls(
             kinds=[KINDS[KINDS.index(kind)] for kind in settings["kinds"]],
             domains=[str(domain) for domain in settings["domains"]],
@@ -65,6 +66,7 @@ class Rules:
             problem=Calibration(**problem) if problem else None,
             exit_margins=[None if m is None else float(m) for m in settings["exit_margins"]],
             domain_shifts=[float(shift) for shift in settings.get("domain_shifts", ())],
+            student_margin=None if student_margin is None else float(student_margin),
         )
         rules.finding_margin(np.zeros((1, len(KINDS))))  # fail on bad numbers now, not mid-run
         return rules
@@ -114,16 +116,16 @@ class Rules:
             kinds[row] = KINDS[named[logits[row, named].argmax()]]
         return Verdicts(score, problem_score, is_suggestion, is_problem, kinds, doubt)
 
-    def sentence_domains(self, logits: NDArray[Any]) -> list[str]:
-        """The domains of one text's sentences. The rest of the text has half the say, since
-        "more sockets" could be about anything."""
+    def sentence_domains(self, logits: NDArray[Any], counts: Sequence[int]) -> list[str]:
+        """Each sentence's, for texts with these counts of sentences. The rest of its text has
+        half the say, since "more sockets" could be about anything."""
         if not self.domains or not len(logits):
             return [OTHER_DOMAIN] * len(logits)
-        own = domain_shares(logits)
-        return [
-            self.domains[row.argmax()] if row.max() >= _MIN_DOMAIN_PROBABILITY else OTHER_DOMAIN
-            for row in (own + own.mean(axis=0)) / 2
-        ]
+        own, sizes = domain_shares(logits), np.array([count for count in counts if count])
+        of_texts = np.add.reduceat(own, np.cumsum(sizes) - sizes) / sizes[:, None]
+        shares = (own + np.repeat(of_texts, sizes, axis=0)) / 2
+        is_clear = shares.max(axis=1) >= _MIN_DOMAIN_PROBABILITY
+        return np.where(is_clear, np.array(self.domains)[shares.argmax(1)], OTHER_DOMAIN).tolist()
 
 
 def domain_shares(logits: NDArray[Any]) -> NDArray[Any]:

@@ -48,6 +48,7 @@ def ingest(db: sqlite3.Connection, records: Iterable[Record], run: int) -> Intak
         file = _FileIntake(db, run, number, intake, threads)
         for record in rows:
             file.add(record)
+        file.index_words()
         file.apply_edits(source)
     return intake
 
@@ -60,6 +61,7 @@ class _FileIntake:
         self._threads = threads
         self._agreements: Counter[str] = Counter()
         (self._first_key,) = db.execute("SELECT ifnull(max(record), 0) + 1 FROM records").fetchone()
+        (self._indexed,) = db.execute("SELECT ifnull(max(passage), 0) FROM passages").fetchone()
         db.execute("DELETE FROM copies")
 
     def add(self, record: Record) -> None:
@@ -83,6 +85,14 @@ class _FileIntake:
             key = self._insert(record, row | {"first_run": self._run})
             self._intake.new += has_text
         self._db.execute("INSERT OR REPLACE INTO seen VALUES (?, ?)", (key, self._file))
+
+    def index_words(self) -> None:
+        """Before any passage is deleted, since a deletion takes its words out of the index."""
+        self._db.execute(
+            "INSERT INTO passage_words (rowid, text)"
+            " SELECT passage, text FROM passages WHERE passage > ?",
+            (self._indexed,),
+        )
 
     def apply_edits(self, source: str) -> None:
         """An edit takes over the earlier record's uid, and with it the user's corrections."""
@@ -115,13 +125,13 @@ class _FileIntake:
         return digest(content, copies)
 
     def _insert(self, record: Record, row: dict[str, Any]) -> int:
-        columns = [*row, "uid"]
         insert = (
-            f"INSERT INTO records ({', '.join(columns)}) VALUES (:{', :'.join(columns)})"
-            " ON CONFLICT (uid) DO NOTHING RETURNING record"
+            f"INSERT INTO records (uid, {', '.join(row)}) VALUES (?{', ?' * len(row)})"
+            " ON CONFLICT (uid) DO NOTHING"
         )
-        attempts = (row | {"uid": digest(row["identity"], row["text_digest"], n)} for n in count())
-        (key,) = next(filter(None, (self._db.execute(insert, a).fetchone() for a in attempts)))
+        uids = (digest(row["identity"], row["text_digest"], number) for number in count())
+        attempts = (self._db.execute(insert, (uid, *row.values())) for uid in uids)
+        key = next(attempt.lastrowid or 0 for attempt in attempts if attempt.rowcount)
         self._db.executemany(
             "INSERT INTO passages (record, field, question, context, text) VALUES (?, ?, ?, ?, ?)",
             [(key, p.field, p.question, context_of(record, p), p.text) for p in record.passages],

@@ -53,12 +53,10 @@ CREATE TABLE passages (
 );
 CREATE INDEX passages_by_record ON passages (record);
 
+-- ingest.py adds to this a file at a time: through a trigger, every row would flush the index.
 CREATE VIRTUAL TABLE passage_words USING fts5 (
     text, content = passages, content_rowid = passage, tokenize = 'porter unicode61'
 );
-CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
-    INSERT INTO passage_words (rowid, text) VALUES (new.passage, new.text);
-END;
 CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
     INSERT INTO passage_words (passage_words, rowid, text) VALUES ('delete', old.passage, old.text);
 END;

@@ -8,9 +8,11 @@ from suggestmine.reproduce.packs import public_labels
 from suggestmine.reproduce.packs.figures import add_to_card
 from suggestmine.reproduce.packs.labels import Sources, labelled_sentences, written_sentences
 from suggestmine.reproduce.packs.review_labels import with_review_labels
+from suggestmine.reproduce.packs.student_texts import student_texts
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.suggestions.examples import Example, without
 from suggestmine.text.sentences import split_sentences
+from suggestmine.train.distilling import add_student
 from suggestmine.train.run import train_pack
 from suggestmine.train.settings import TrainSettings
 from suggestmine.train.splitting import split
@@ -24,6 +26,9 @@ SETTINGS = TrainSettings(
 def train_general(sources: Sources, output: Path, progress: Progress) -> None:
     training, validation, tests = general_data(sources)
     train_pack(training, output, SETTINGS, progress, validation=validation, test_texts=tests)
+    held_out = [*tests, *(example.text for example in validation)]
+    texts, spare = student_texts(sources, TRAINING_APPS, training, held_out)
+    add_student(output, texts, spare, validation, progress)
     progress.say(measure_general(sources, output))
 
 
@@ -47,7 +52,7 @@ def general_data(sources: Sources) -> tuple[list[Example], list[Example], list[s
     of_apps = with_review_labels(
         [e for e in real if "minibar" in str(e.id)], without(reviews, tests)
     )
-    ours = [*(e for e in real if "minibar" not in str(e.id)), *of_apps, *written_sentences(sources)]
+    ours = [*(e for e in real if "minibar" not in str(e.id)), *of_apps, *written_sentences()]
     training, validation = split(without(ours, tests), share=0.08)
     training += public_labels.reddit_advice(sources.data, 1200)
     training += public_labels.peer_reviews(sources.data, 400)
