@@ -4,8 +4,8 @@ import torch
 from tiny import rows, save_encoder
 
 from suggestmine import TrainSettings, evaluate, train_pack
-from suggestmine.encoder.graph import build_student
 from suggestmine.encoder.runtime import feed_of, open_session
+from suggestmine.encoder.student_graph import build_student
 from suggestmine.encoder.tokens import Window
 from suggestmine.encoder.weights import read_weights
 from suggestmine.suggestions.classifier import Classifier

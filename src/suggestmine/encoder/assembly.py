@@ -37,7 +37,8 @@ def assemble(source: EncoderSource, pack: Pack | None, *, int8: bool, offline: b
 
 
 def _write_stages(encoder_folder: Path, pack: Pack | None, int8: bool, folder: Path) -> None:
-    from suggestmine.encoder.graph import build_stage, build_student
+    from suggestmine.encoder.graph import build_stage
+    from suggestmine.encoder.student_graph import build_student
     from suggestmine.encoder.weights import read_weights
 
     encoder = read_weights(encoder_folder)

@@ -24,7 +24,7 @@ class Closeness:
     """When two groups are one request. docs/groups.md says how the defaults were chosen."""
 
     word_share: float = 0.4  # of the similarity, that comes from rare words in common
-    floor: float = 0.325  # the least mean similarity between them
+    floor: float = 0.275  # the least mean similarity between them
     cohesion: float = 0.6  # and the least share of the similarity within them
 
 

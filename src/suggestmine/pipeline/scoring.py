@@ -19,7 +19,7 @@ from suggestmine.text.language import is_foreign
 from suggestmine.text.sentences import sentence_spans
 
 FOREIGN = "in a language that the pack doesn't know"
-_BATCH_CHARS = 400_000  # enough for full batches of every length; a few seconds of work
+_BATCH_CHARS = 200_000  # enough for full batches of every length; a few seconds of work
 # What survey tools write into a blank answer. To the model it reads as a complaint.
 _NO_ANSWER = re.compile(
     r"\W{0,3}(did(n't| not) (answer|respond|comment)|not (answered|provided|given|completed)"

@@ -124,7 +124,8 @@ class Classifier:
         run = partial(student.run, ["logits"])
         for batch, (logits,) in self.runtime.map(run, windows, scale=_STUDENT_BATCH_SCALE):
             answers[batch] = logits
-        return answers, np.flatnonzero(self.rules.certainty(answers) < self.rules.student_margin)
+        certainty = self.rules.student_certainty(answers)
+        return answers, np.flatnonzero(certainty < self.rules.student_margin)
 
     def _cascade(self, feed: Feed) -> NDArray[Any]:
         """Run the stages in turn, dropping the sentences that an early head is sure about."""

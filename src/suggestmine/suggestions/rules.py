@@ -18,6 +18,7 @@ from suggestmine.suggestions.kinds import (
 )
 
 _MIN_DOMAIN_PROBABILITY = 0.4
+_STUDENT_LENIENCY = 3
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Rules:
     exit_margins: list[float | None]
     # For each domain, what to add to the log odds of a suggestion; empty for nothing.
     domain_shifts: list[float] = field(default_factory=list)
-    student_margin: float | None = None  # the `certainty` at which the student's answer stands
+    student_margin: float | None = None  # the `student_certainty` at which its answer stands
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Rules":
@@ -96,6 +97,12 @@ class Rules:
             whether = np.abs(self.problem.margin(problem_odds(logits)))
             certainty = np.where(margin > 0, certainty, np.minimum(certainty, whether))
         return certainty
+
+    def student_certainty(self, logits: NDArray[Any]) -> NDArray[Any]:
+        """A student's costly mistake is to miss a suggestion; its other verdicts need less."""
+        margin = self.suggestion.margin(suggestion_odds(logits))
+        lenient = _STUDENT_LENIENCY * self.certainty(logits)
+        return np.where(margin > 0, lenient, np.minimum(lenient, -margin))
 
     def judge(
         self, logits: NDArray[Any], prevalence: float | None = None, threshold: float | None = None

@@ -84,7 +84,7 @@ def _lowest_margin(
     """`fallback` holds the logits that a sentence gets if the student passes it on."""
 
     def is_affordable(margin: float) -> bool:
-        stops = rules.certainty(student) >= margin
+        stops = rules.student_certainty(student) >= margin
         fast = _figures(rules, examples, np.where(stops[:, None], student, fallback))
         return bool(np.all(_figures(rules, examples, full) - fast <= _COST))
 

@@ -1,6 +1,6 @@
-"""A small recurrent network that copies a pack's answers, at a twentieth of its cost.
+"""A small recurrent network that copies a pack's answers.
 
-`encoder/graph.py` writes the same computation as ONNX, from tensors of the same names.
+`encoder/student_graph.py` writes the same computation as ONNX, from tensors of the same names.
 """
 
 from collections.abc import Sequence

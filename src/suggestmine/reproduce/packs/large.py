@@ -28,8 +28,8 @@ It learnt for two epochs with no hotel data, and then for the one above with it.
 ## Where it fails
 
 Its threshold assumes that half of all sentences are suggestions. On real reviews that finds too
-much: pass `--prevalence 0.1`. It knows four domains, no kinds, and only English. It calls most of the
-travel test's suggestions `hotel`; `paper` names domains better.
+much: pass `--prevalence 0.1`. It knows four domains, no kinds, and only English. It calls most
+of the travel test's suggestions `hotel`; `paper` names domains better.
 """
 # SemEval's rows already outnumber the rest, so no written sentence is about software.
 _WRITTEN_DOMAINS = {"hotel": 2400, "travel": 1000, "electronics": 900, "restaurant": 400}

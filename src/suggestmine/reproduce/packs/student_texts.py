@@ -69,7 +69,7 @@ def student_texts(
     def variants() -> list[Asked]:
         drawn = random.sample(seeds, _REWORDED)
         made = [(_reworded(text, near, random), asked) for text, asked in drawn]
-        return made + [_run_on(*random.sample(seeds, 2), random) for _ in range(_RUN_ONS)]
+        return made + [_run_on(seeds, random) for _ in range(_RUN_ONS)]
 
     first = usable([*real, *variants()])
     spare = [pair for pairs in exported.values() for pair in pairs]
@@ -111,6 +111,7 @@ def _reworded(text: str, near: dict[str, list[str]], random: Random) -> str:
     return text
 
 
-def _run_on(first: Asked, second: Asked, random: Random) -> Asked:
+def _run_on(seeds: list[Asked], random: Random) -> Asked:
     """Two sentences as one, so that the student finds a request wherever it comes."""
-    return first[0].rstrip(".!") + random.choice(_JOINS) + second[0], first[1]
+    (first, asked), (second, _) = random.sample(seeds, 2)
+    return first.rstrip(".!") + random.choice(_JOINS) + second, asked

@@ -1,0 +1,56 @@
+"""Write an ONNX graph an operator at a time. Each method returns the name of its result."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import ModelProto, TensorProto, helper, numpy_helper
+
+_FUSED = {"BiasGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+
+
+class GraphBuilder:
+    def __init__(self, tensors: Mapping[str, NDArray[Any]]) -> None:
+        self.tensors = {name: np.asarray(array, np.float32) for name, array in tensors.items()}
+        self._graph = helper.make_graph([], "stage", [], [])
+
+    def model(self) -> ModelProto:
+        opsets = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
+        return helper.make_model(self._graph, opset_imports=opsets, ir_version=10)
+
+    def input(self, name: str, kind: int, *width: int) -> str:
+        shape: list[str | int] = ["sentences", "tokens", *width]
+        self._graph.input.append(helper.make_tensor_value_info(name, kind, shape))
+        return name
+
+    def output(self, value: str, name: str) -> None:
+        self._graph.node.append(helper.make_node("Identity", [value], [name]))
+        self._graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+
+    def look_up(self, table: NDArray[Any], ids: str) -> str:
+        # Half precision halves the file, most of which is this table.
+        rows = self.op("Gather", self.constant(table.astype(np.float16)), ids)
+        return self.op("Cast", rows, to=TensorProto.FLOAT)
+
+    def linear(self, value: str, name: str) -> str:
+        return self.op("Add", self.matmul(value, name), self.tensor(f"{name}.bias"))
+
+    def matmul(self, value: str, name: str) -> str:
+        return self.op("MatMul", value, self.constant(self.tensors[f"{name}.weight"].T))
+
+    def tensor(self, name: str) -> str:
+        return self.constant(self.tensors[name])
+
+    def constant(self, array: NDArray[Any]) -> str:
+        name = f"c{len(self._graph.initializer)}"
+        self._graph.initializer.append(numpy_helper.from_array(array, name))
+        return name
+
+    def op(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        name = f"v{len(self._graph.node)}"
+        domain = "com.microsoft" if operator in _FUSED else ""
+        self._graph.node.append(
+            helper.make_node(operator, inputs, [name], domain=domain, **attributes)
+        )
+        return name
