@@ -33,9 +33,7 @@ def test_the_quick_subset_measures_every_row(quick):
     results = json.loads((quick / "results.json").read_bytes())
     rows = {name for name in plan.ROWS if find_spec("flair") or not name.startswith("flair")}
     assert {name.split("/")[0] for name in results} == rows
-    full, adapters = (
-        results[f"{n}/pooled"]["parameters"] for n in ("transformer-full", "transformer")
-    )
+    full, adapters = (results[f"{n}/pooled"]["parameters"] for n in ("sample-full", "sample"))
     assert full > 20 * adapters
     choice = results["best/pooled"]
     merits = choice["validation_average_precision"]
