@@ -45,9 +45,9 @@ def test_a_shipped_pack_scores_the_same_in_int8_as_in_torch(name):
     folder = locate(classifier.encoder)
     learnt = {key: torch.tensor(array).float() for key, array in classifier.pack.weights().items()}
     width = len(learnt["layers.0.mix_adapter.down.bias"])
-    network = AdaptedEncoder(
-        read_weights(folder), len(learnt["heads.6.out.bias"]), width, [1, 2, 3, 4]
-    )
+    *exits, last = sorted({int(key.split(".")[1]) for key in learnt if key.startswith("heads.")})
+    outputs = len(learnt[f"heads.{last}.out.bias"])
+    network = AdaptedEncoder(read_weights(folder), outputs, width, exits)
     adapters = {key: tensor for key, tensor in learnt.items() if not key.startswith("student.")}
     assert not network.load_state_dict(adapters, strict=False).unexpected_keys
     contexts = [None] * 6 + ["What could we improve?" if classifier.rules.reads_context else None]

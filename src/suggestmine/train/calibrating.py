@@ -19,6 +19,7 @@ _PREVALENCES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 _EXIT_MARGINS = np.arange(0.75, 5.1, 0.25)
 # Each exit may cost this much average precision at even odds, and change this share of findings.
 _EXIT_PRECISION_COST, _EXIT_CHANGES = 0.003, 0.03
+_EXIT_DOMAIN_COST = 0.01  # and name the wrong domain for this share more of them
 _EXIT_MIN_FINDINGS = 200  # fewer can't show so small a cost
 
 
@@ -73,18 +74,31 @@ def fit_calibration(
     return Calibration(slope, intercept, prevalence, thresholds)
 
 
-def with_exits(rules: Rules, heads: NDArray[Any], truth: NDArray[np.bool_]) -> Rules:
+def with_exits(rules: Rules, heads: NDArray[Any], examples: Sequence[Example]) -> Rules:
     """Give each early head the lowest margin that it can afford. `heads` is (heads, sentences,
     outputs), the last head last."""
+    truth = np.array([example.suggestion for example in examples])
     full, weights = rules.judge(heads[-1]), prevalence_weights(truth, 0.5)
     precision = Ranking(truth, full.score).average_precision(weights)
+    domains = np.array([example.domain for example in examples])
+
+    def right_domains(logits: NDArray[Any]) -> int:
+        named = np.array(rules.sentence_domains(logits, [1] * len(logits)))
+        return int((named == domains)[full.found].sum())
+
+    fewest_right = right_domains(heads[-1]) - _EXIT_DOMAIN_COST * full.found.sum()
 
     def is_affordable(head: NDArray[Any], margin: float) -> bool:
         stops = rules.certainty(head) >= margin
-        early = rules.judge(np.where(stops[:, None], head, heads[-1]))
+        logits = np.where(stops[:, None], head, heads[-1])
+        early = rules.judge(logits)
         changed = (early.found != full.found) | (np.array(early.kinds) != np.array(full.kinds))
         cost = precision - Ranking(truth, early.score).average_precision(weights)
-        return changed.sum() <= _EXIT_CHANGES * full.found.sum() and cost <= _EXIT_PRECISION_COST
+        return (
+            changed.sum() <= _EXIT_CHANGES * full.found.sum()
+            and cost <= _EXIT_PRECISION_COST
+            and right_domains(logits) >= fewest_right
+        )
 
     def lowest_margin(head: NDArray[Any]) -> float | None:
         # From the top down, so that a lucky dip in the cost is not taken for safety.

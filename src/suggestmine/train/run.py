@@ -48,6 +48,7 @@ def train_pack(
     *,
     validation: Sequence[Example] | None = None,
     test_texts: Sequence[str] = (),
+    early_exits: bool = True,
 ) -> TrainResult:
     """No text of `validation` or `test_texts` is trained on, even if oversampling makes it."""
     check_pack_target(output)
@@ -69,7 +70,7 @@ def train_pack(
     domains = base.rules.domains if base and set(own_domains) <= set(base.rules.domains) else None
     domains = own_domains if domains is None else domains
     torch.manual_seed(settings.seed)
-    network = _network(read_weights(folder), domains, settings, base)
+    network = _network(read_weights(folder), domains, settings, base, early_exits)
 
     windower = Windower(folder / "tokenizer.json")
     datasets = [
@@ -110,12 +111,18 @@ def _oversampled(training: Sequence[Example], settings: TrainSettings) -> list[E
 
 
 def _network(
-    encoder: EncoderWeights, domains: list[str], settings: TrainSettings, base: Classifier | None
+    encoder: EncoderWeights,
+    domains: list[str],
+    settings: TrainSettings,
+    base: Classifier | None,
+    early_exits: bool,
 ) -> AdaptedEncoder:
     outputs = len(KINDS) + len(domains)
     if base is None:
         exits = sorted({encoder.layers * sixths // 6 for sixths in (1, 2, 3, 4)} - {0})
-        return AdaptedEncoder(encoder, outputs, settings.adapter_width, exits)
+        return AdaptedEncoder(
+            encoder, outputs, settings.adapter_width, exits if early_exits else ()
+        )
     learnt = {name: torch.tensor(array).float() for name, array in base.pack.weights().items()}
     *exits, _ = sorted({int(name.split(".")[1]) for name in learnt if name.startswith("heads.")})
     width = len(learnt["layers.0.mix_adapter.down.bias"])
@@ -163,7 +170,7 @@ def _fit_rules(
         rules = replace(
             rules, suggestion=fit_calibration(suggestion_odds(heads[-1]), truth, weights)
         )
-    return with_exits(rules, heads, truth)
+    return with_exits(rules, heads, validation)
 
 
 def _scores(

@@ -103,6 +103,7 @@ class PackBuilder:
                 self._progress,
                 validation=[as_typed(e) for e in validation if e.domain in domains],
                 test_texts=held_out,
+                early_exits=False,  # these packs are for accuracy
             )
         return Classifier(output)
 
