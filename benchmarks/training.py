@@ -22,7 +22,7 @@ _EPOCHS = 3
 
 
 def training(data: Path) -> Iterator[str]:
-    """Three epochs each. Plain is float32, and visits every sentence in every epoch."""
+    """Three epochs each. Plain visits every sentence in every epoch, and has no int8."""
     folder, examples = locate(DEFAULT_ENCODER), datasets.odsm_training_without_leaks(data)
     windower = Windower(folder / "tokenizer.json")
     train, validation = (
@@ -39,12 +39,15 @@ def training(data: Path) -> Iterator[str]:
         return _EPOCHS * len(train.examples) / (time.perf_counter() - start), precision
 
     rate, precision = measure()
-    with (
-        patch.object(Hardware, "detect", return_value=Hardware(torch.device("cpu"), "float32")),
-        patch("suggestmine.train.loop._REVISIT_SHARE", 1.0),
-    ):
-        plain_rate, plain_precision = measure()
-    yield (
-        f"- Training: {rate:.0f} sentences a second, {rate / plain_rate:.1f} times plain; "
-        f"validation average precision {precision:.3f} against {plain_precision:.3f}"
-    )
+    yield f"- Training: {rate:.0f} sentences a second; validation average precision {precision:.3f}"
+    has_bfloat16 = torch.cpu.get_capabilities().get("avx512_bf16")
+    for numbers in ("float32", "bfloat16") if has_bfloat16 else ("float32",):
+        with (
+            patch.object(Hardware, "detect", return_value=Hardware(torch.device("cpu"), numbers)),
+            patch("suggestmine.train.loop._REVISIT_SHARE", 1.0),
+        ):
+            plain_rate, precision = measure()
+        yield (
+            f"- Plain {numbers}: {plain_rate:.0f}, so ours is {rate / plain_rate:.1f} times it; "
+            f"validation average precision {precision:.3f}"
+        )

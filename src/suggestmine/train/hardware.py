@@ -31,14 +31,11 @@ class Hardware:
             torch.cpu.get_capabilities(),
             torch.get_num_threads(),
         )
-        if features.get("avx512_bf16") or features.get("amx_bf16"):
-            return cls(cpu, "bfloat16")
         frozen = not network.get_parameter("layers.0.mix_norm.weight").requires_grad
-        return (
-            cls(cpu, "int8", cores)
-            if frozen and cores <= _MAX_INT8_WORKERS
-            else cls(cpu, "float32")
-        )
+        if frozen and cores <= _MAX_INT8_WORKERS:
+            return cls(cpu, "int8", cores)
+        native = features.get("avx512_bf16") or features.get("amx_bf16")
+        return cls(cpu, "bfloat16" if native else "float32")
 
     def prepare(self, network: AdaptedEncoder) -> AdaptedEncoder:
         if self.precision == "int8":

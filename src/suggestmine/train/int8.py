@@ -1,7 +1,7 @@
 """Run the frozen matrices in int8 while training, forward and backward.
 
-They are three quarters of a step's time on a processor with no bfloat16, and the adapters then
-learn on the very arithmetic that will serve them.
+They take most of a step's time, and the adapters then learn on the very arithmetic that will
+serve them.
 """
 
 from typing import Any
