@@ -20,6 +20,10 @@ from suggestmine.grouping.titles import title_of
             "The old layout was clearer, please bring it back",
         ),
         ("Please!", "Please"),
+        ("My one wish is to have a quiet corner.", "have a quiet corner"),
+        ("I recommend it if you take many notes", "I recommend it if you take many notes"),
+        ("It is far (so you should allow twenty minutes).", "allow twenty minutes"),
+        ("Please add tags (with colours).", "add tags (with colours)"),
     ],
 )
 def test_the_asking_is_cut_from_the_request(sentence, core):
@@ -56,6 +60,20 @@ def test_a_title_never_stops_before_the_point_of_its_sentence():
         "Only one toilet for everybody",
     ]
     assert title_of(texts) == texts[1]
+
+
+def test_a_title_does_not_stop_before_the_asking():
+    texts = [
+        "Next to the gyms in Leeds and York this gym really needs to buy some new machines soon",
+        "The gym needs a refit",
+    ]
+    assert title_of(texts) == texts[1]
+
+
+@pytest.mark.parametrize("slip", ["scrollinh", "scrollingg"])
+def test_a_title_has_the_usual_spelling(slip):
+    others = [f"{word} scrolling" for word in ("jerky", "slow", "laggy", "bad")]
+    assert title_of([slip, "scrolling", *others]) == "scrolling"
 
 
 @given(st.lists(st.text("ab ,.(please)", min_size=1).filter(str.strip), min_size=1, max_size=5))

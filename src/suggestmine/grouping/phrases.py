@@ -35,15 +35,15 @@ _WOULD_BE_GOOD = f"(?:would|will|might|['’]d) {_VERY}(?:be|have been) {_VERY}{
 _SOMEONE = _any_of("i we you you_guys they u there it the_app")
 _SOMEONE_COULD = f"(?:{_SOMEONE} {_any_of('could can would was were had')} (?:be )?)"
 _TO_HAVE = "to (?:have |see |be able to )?"
-_COMPLAINT = _any_of("suggestion request complaint problem issue gripe downside tip")
+_COMPLAINT = _any_of("suggestion request complaint problem issue gripe downside tip wish hope")
 _WAYS_TO_ASK = (
     f"{_WOULD_BE_GOOD},? (?:{_TO_HAVE}|if {_SOMEONE_COULD}?)",
     f"(?:would|['’]d) {_VERY}(?:like|love|prefer) (?:{_TO_HAVE}|(?:it )?if {_SOMEONE_COULD}?)?",
-    f"(?:wish|hope|if only) (?:that )?{_SOMEONE_COULD}?",
+    f"(?:wish|hope|if only) (?!is |was |would be |list)(?:that )?{_SOMEONE_COULD}?",
     "(?:can|could) (?:you|u|we) (?:guys )?(?:please )?(?:have |get )?",
     f"(?:you|they) {_VERY}(?:should|need to|ought to) {_VERY}",
     f"there {_VERY}(?:should|needs to) be ",
-    f"(?:i|we) (?:would )?{_VERY}(?:suggest|recommend) (?:that )?",
+    f"(?:i|we) (?:would )?{_VERY}(?:suggest|recommend) (?!(?:it|this|them) )(?:that )?",
     f"{_COMPLAINT}(?: is| was| would be|:) (?:that |to )?",
     f"any chance (?:of |{_SOMEONE_COULD})",
     "(?:please|pls|plz|kindly),? ",
@@ -94,13 +94,18 @@ def core_phrase(sentence: str) -> str:
             phrase = phrase[match.end() :]
     if (match := _CLOSER.search(phrase)) and content_words(phrase[: match.start()]):
         phrase = phrase[: match.start()]
-    return phrase.strip(" \t\r\n.,;:!?…") or sentence
+    stray = ")" if "(" not in phrase else ""  # its partner went with the preamble
+    return phrase.strip(f" \t\r\n.,;:!?…{stray}") or sentence
+
+
+def asks(text: str) -> bool:
+    return bool(re.search(rf"(?i)\b{_CUE}\b", text))
 
 
 def _after_preamble(phrase: str) -> re.Match[str] | None:
     """The "but" or dash that the asking follows, if nothing was asked before it."""
     match = _BUT_THEN_CUE.search(phrase)
-    if not match or re.search(rf"(?i)\b{_CUE}\b", phrase[: match.start()]):
+    if not match or asks(phrase[: match.start()]):
         return None
     return match if len(content_words(phrase[match.end() :])) > 2 else None
 

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from suggestmine.grouping.phrases import FUNCTION_WORDS, content_words, core_phrase
+from suggestmine.grouping.phrases import FUNCTION_WORDS, asks, content_words, core_phrase
 from suggestmine.text.normalise import digest
 
 _MAX_WORDS, _MAX_CHARS, _MAX_MEMBERS = 14, 100, 200
 _CLAUSE_END = re.compile(r"[,;(]|\s[-–—]\s|\.\.|\s(?:because|since|so|as|which|and)\s", re.I)
 _CONTRAST = re.compile(r"\b(?:but|however|though|although|yet|except)\b", re.I)
 _TOKEN = re.compile(r"\S+")
+_LETTERS = re.compile(r"[^\W\d_]{4,}")
 
 
 def title_of(texts: Iterable[str]) -> str:
@@ -20,16 +21,27 @@ def title_of(texts: Iterable[str]) -> str:
     if uses == len(phrases) or uses > max(1, len(phrases) / 3):
         return max(_clauses(commonest), key=len)
     members = Counter(word for phrase in phrases for word in content_words(phrase))
+    spellings = Counter(word for phrase in phrases for word in _spellings(phrase))
 
     def merit(clause: str, phrase: str) -> tuple[float, str]:
         # A word that one member in five uses is worth its room; a rarer one is clutter.
         shared = sum(sorted(members[w] / len(phrases) - 0.2 for w in content_words(clause)))
         length, left_out = len(clause.split()), phrase[len(clause) :]
         # The more of a sentence is left out, the likelier its point went too; after "but", surely.
-        risk = 0.8 * len(left_out) / len(phrase) + bool(_CONTRAST.search(left_out))
-        return shared - 0.03 * length - 0.15 * (length < 3) - risk, clause
+        point_is_later = bool(_CONTRAST.search(left_out)) or (asks(left_out) and not asks(clause))
+        risk = 0.8 * len(left_out) / len(phrase) + point_is_later
+        # One member's spelling of a word that several use is likely a slip.
+        slips = sum(
+            spellings[word] == 1 and any(members[stem] > 2 for stem in content_words(word))
+            for word in _spellings(clause)
+        )
+        return shared - 0.03 * length - 0.15 * (length < 3) - risk - 0.1 * slips, clause
 
     return max(merit(clause, phrase) for phrase in set(phrases) for clause in _clauses(phrase))[1]
+
+
+def _spellings(text: str) -> set[str]:
+    return {word[0].lower() + word[1:] for word in _LETTERS.findall(text)}
 
 
 def _clauses(phrase: str) -> Iterator[str]:
