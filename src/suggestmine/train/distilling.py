@@ -1,10 +1,12 @@
 """Give a pack a student, which answers the clear sentences before the encoder runs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -25,7 +27,8 @@ from suggestmine.train.student import Student, fit_student, student_logits
 
 Asked = tuple[str, str | None]  # a sentence and its context
 
-_FIRST_EPOCHS, _LATER_EPOCHS, _ONE_DOUBTED_IN = 7, 4, 4
+_FIRST_EPOCHS, _LATER_EPOCHS, _ONE_DOUBTED_IN = 7, 3, 4
+_ONE_MISSPELT_IN, _TYPO_SHARE = 3, 0.25
 _TEXTS_AT_ONCE = 10_000
 _MARGINS = np.arange(5.0, 0.7, -0.25).tolist()
 # What the student and the early exits may cost together, in each figure on validation data.
@@ -40,7 +43,7 @@ def add_student(
     progress: Progress = QUIET,
 ) -> None:
     """The student learns the pack's answers to `texts`, and then also to the `spare` ones that
-    it doubts most."""
+    it doubts most, and to misspelt copies."""
     teacher = Classifier(folder, thorough=True)
     windows = _whole_windows(teacher, texts)
     answers = _answers(teacher, texts, windows, progress)
@@ -51,8 +54,9 @@ def add_student(
     offered = _whole_windows(teacher, spare)
     certainty = teacher.rules.certainty(student_logits(student, offered))
     doubted = [offered[row] for row in np.argsort(certainty)[: len(offered) // _ONE_DOUBTED_IN]]
-    answers = np.concatenate([answers, _answers(teacher, spare, doubted, progress)])
-    fit_student(student, [*windows, *doubted], answers, _LATER_EPOCHS, progress)
+    misspelt, meant = _misspelt(teacher, texts, windows)
+    answers = np.concatenate([answers, _answers(teacher, spare, doubted, progress), answers[meant]])
+    fit_student(student, [*windows, *doubted, *misspelt], answers, _LATER_EPOCHS, progress)
     _install(teacher, student, validation)
 
 
@@ -109,6 +113,26 @@ def _whole_windows(teacher: Classifier, texts: Sequence[Asked]) -> list[Window]:
     windows = teacher.runtime.windower.windows(*zip(*texts, strict=True))
     pieces = np.bincount([window.owner for window in windows])
     return [window for window in windows if pieces[window.owner] == 1]
+
+
+def _misspelt(
+    teacher: Classifier, texts: Sequence[Asked], windows: list[Window]
+) -> tuple[list[Window], list[int]]:
+    """Copies of some windows with typos, and the index of each one's original."""
+    random = Random(0)
+
+    def typed(match: re.Match[str]) -> str:
+        word, at = match[0], random.randrange(1, len(match[0]) - 1)
+        if random.random() >= _TYPO_SHARE:
+            return word
+        pair = word[at : at + 2]
+        slip = random.choice([pair[::-1], pair[0], pair[1], pair[0] + pair])
+        return word[:at] + slip + word[at + 2 :]
+
+    originals = [texts[window.owner] for window in windows[::_ONE_MISSPELT_IN]]
+    copies = [(re.sub(r"[A-Za-z]{4,}", typed, text), asked) for text, asked in originals]
+    made = _whole_windows(teacher, copies)
+    return made, [window.owner * _ONE_MISSPELT_IN for window in made]
 
 
 def _answers(
