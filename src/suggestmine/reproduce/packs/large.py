@@ -13,9 +13,9 @@ from suggestmine.train.oversampling import ngram_model
 from suggestmine.train.settings import TrainSettings
 
 WITHOUT_HOTELS = TrainSettings(
-    encoder="distilbert/distilroberta-base", learning_rate=8e-5, epochs=2, prevalence=0.5
+    encoder="FacebookAI/roberta-base", learning_rate=8e-5, epochs=2, prevalence=0.5
 )
-WITH_HOTELS = replace(WITHOUT_HOTELS, learning_rate=5e-5, epochs=1)
+WITH_HOTELS = replace(WITHOUT_HOTELS, learning_rate=6e-5, epochs=2)
 NOTES = """## Data and terms
 
 Trained on the Open Domain Suggestion Mining data (Negi and colleagues) and SemEval-2019 Task 9's
@@ -23,18 +23,17 @@ training set, both labelled by those projects' people, and on our model-written 
 sentence of their test sets is left out. ODSM's hotel and electronics parts were released **for
 academic research only** and SemEval's under **CC BY-NC-SA 4.0**; both terms hold for this pack.
 
-It learnt for two epochs with no hotel data, and then for the one above with it.
+It learnt for two epochs with no hotel data, and then as above with it.
 
 ## Where it fails
 
 Its threshold assumes that half of all sentences are suggestions. On real reviews that finds too
-much: pass `--prevalence 0.1`. It knows four domains, no kinds, and only English. It calls most
-of the travel test's suggestions `hotel`; `paper` names domains better.
+much: pass `--prevalence 0.1`. It knows four domains, no kinds, and only English. It confuses
+`hotel` with `travel`: only 100 real hotel suggestions were left to train on.
 """
 # SemEval's rows already outnumber the rest, so no written sentence is about software.
-_WRITTEN_DOMAINS = {"hotel": 2400, "travel": 1000, "electronics": 900, "restaurant": 400}
+_WRITTEN_DOMAINS = {"hotel": 1000, "travel": 1000, "electronics": 900, "restaurant": 400}
 _PLAIN_BELOW, _ONE_PLAIN_IN = 0.25, 6
-_ONE_REHEARSED_IN = 2
 _TREEBANK_MARKS = {"-LRB-": "(", "-RRB-": ")", "`` ": '"', " ''": '"'}
 _TOKEN_GAP = re.compile(r" +(?=[.,;:!?%)]+(?!\w)|n't\b|'(?:s|m|d|ll|re|ve)\b| )|(?<=[($]) +")
 
@@ -59,7 +58,7 @@ def large_data(
     distinct = {comparison_key(e.text): e for e in (*_as_odsm(written), *map(as_typed, labelled))}
     first = _thinned([e for e in distinct.values() if e.domain != "hotel"])
     hotels = [e for e in _thinned(list(distinct.values())) if e.domain == "hotel"]
-    return first, [*hotels, *(e for e in first if _lot(e, "again") % _ONE_REHEARSED_IN == 0)]
+    return first, [*hotels, *first]
 
 
 def _as_odsm(written: Sequence[Example]) -> list[Example]:

@@ -29,9 +29,9 @@ _COSTS = {
     "transformer-sample": 3.0,
     "transformer-full": 5.0,
     "transformer": 12.0,
-    "semeval-b": 30.0,
-    "paper-large": 31.0,  # it goes on from semeval-b's pack
-    "best": 32.0,  # it reuses paper-large's
+    "semeval-b": 13.0,
+    "paper-large": 14.0,  # it goes on from semeval-b's pack
+    "best": 15.0,  # it reuses paper-large's
 }
 _CHEAP = 0.1
 PACK_MODELS = ("paper", "paper-large", "best", "semeval-b")
