@@ -43,6 +43,10 @@ def test_the_gist_keeps_names_and_negation(phrase, words):
     assert gist(phrase) == words
 
 
+def test_the_gist_of_a_long_phrase_is_its_start():
+    assert gist(" ".join(f"word{n}" for n in range(40))).split()[-1] == "word11"
+
+
 def test_a_title_is_what_the_members_share():
     texts = [
         "Please add export to PDF, because my accountant insists on it.",

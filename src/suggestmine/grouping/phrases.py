@@ -70,7 +70,7 @@ _BUT_THEN_CUE = re.compile(
     rf"(?:\b(?:but|however),?| [-–]) (?=.{{0,60}}?\b{_CUE}\b)", re.IGNORECASE
 )
 _AROUND_WORDS = ".,;:!?…\"'“”()-–—*"
-_MAX_CHARS = 2000
+_MAX_CHARS, _GIST_WORDS = 2000, 12
 
 
 @lru_cache(maxsize=10_000)
@@ -82,7 +82,8 @@ def content_words(text: str) -> frozenset[str]:
 def gist(phrase: str) -> str:
     """The words that the encoder reads. They group as well as the whole, at half the cost."""
     tokens = (token.strip(_AROUND_WORDS) for token in phrase.replace("’", "'").split())
-    return " ".join(t for t in tokens if t and t.lower() not in _IDLE_WORDS) or phrase
+    telling = [token for token in tokens if token and token.lower() not in _IDLE_WORDS]
+    return " ".join(telling[:_GIST_WORDS]) or phrase
 
 
 @lru_cache(maxsize=50_000)

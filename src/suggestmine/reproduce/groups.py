@@ -65,7 +65,10 @@ def run(data: Path, output: Path, progress: Progress) -> None:
     for name, (requests, embedder, grid) in variants.items():
         scores = {}
         for part, own in requests.items():
-            vectors = request_vectors(embedder, own)
+            if requests is whole:  # with none of the product's cutting
+                vectors = embedder.embed([request.phrases[0][0] for request in own])
+            else:
+                vectors = request_vectors(embedder, own)
             found = (assign_groups(own, vectors, closeness) for closeness in grid)
             scores[part] = np.array([adjusted_rand_score(truth[part], groups) for groups in found])
         held_out = [
