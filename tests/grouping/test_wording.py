@@ -74,6 +74,18 @@ def test_a_title_does_not_stop_before_the_asking():
     assert title_of(texts) == texts[1]
 
 
+@pytest.mark.parametrize("denial", ["was not", "wasn't too", "is never", "wasn’t"])
+def test_a_title_does_not_deny_what_the_others_assert(denial):
+    times = ("at noon", "on Fridays", "before dawn", "in summer", "around dinner")
+    texts = [f"Pool {denial} crowded", *(f"Pool gets crowded {time}" for time in times)]
+    assert "gets crowded" in title_of(texts)
+
+
+def test_a_title_keeps_a_denial_that_the_others_share():
+    texts = [f"no towels {place}" for place in ("upstairs", "by the pool", "at the gym", "left")]
+    assert title_of([*texts, "no towels", "towels ran short today"]).startswith("no towels")
+
+
 @pytest.mark.parametrize("slip", ["scrollinh", "scrollingg"])
 def test_a_title_has_the_usual_spelling(slip):
     others = [f"{word} scrolling" for word in ("jerky", "slow", "laggy", "bad")]

@@ -11,6 +11,7 @@ _MAX_WORDS, _MAX_CHARS, _MAX_MEMBERS = 14, 100, 200
 _CLAUSE_END = re.compile(r"[,;(]|\s[-–—]\s|\.\.|\s(?:because|since|so|as|which|and)\s", re.I)
 _CONTRAST = re.compile(r"\b(?:but|however|though|although|yet|except)\b", re.I)
 _TOKEN = re.compile(r"\S+")
+_DENIAL = re.compile(r"(?:\b(?:no|not|never|without)|n['’]t)((?: +[\w-]+){1,3})", re.I)
 _LETTERS = re.compile(r"[^\W\d_]{4,}")
 
 
@@ -22,6 +23,7 @@ def title_of(texts: Iterable[str]) -> str:
         return max(_clauses(commonest), key=len)
     members = Counter(word for phrase in phrases for word in content_words(phrase))
     spellings = Counter(word for phrase in phrases for word in _spellings(phrase))
+    deniers = Counter(word for phrase in phrases for word in _denied(phrase))
 
     def merit(clause: str, phrase: str) -> tuple[float, str]:
         # A word that one member in five uses is worth its room; a rarer one is clutter.
@@ -35,9 +37,17 @@ def title_of(texts: Iterable[str]) -> str:
             spellings[word] == 1 and any(members[stem] > 2 for stem in content_words(word))
             for word in _spellings(clause)
         )
+        # "Not crowded" holds all the words of a group about crowding, and says the opposite.
+        risk += any(deniers[word] < members[word] / 4 for word in _denied(clause))
         return shared - 0.03 * length - 0.15 * (length < 3) - risk - 0.1 * slips, clause
 
     return max(merit(clause, phrase) for phrase in set(phrases) for clause in _clauses(phrase))[1]
+
+
+def _denied(text: str) -> set[str]:
+    """The first telling word after each negation."""
+    following = (map(content_words, after.split()) for after in _DENIAL.findall(text))
+    return {word for stems in following for word in next(filter(None, stems), ())}
 
 
 def _spellings(text: str) -> set[str]:
