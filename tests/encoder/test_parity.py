@@ -39,8 +39,11 @@ def test_the_bare_graph_matches_transformers(tmp_path, family):
     np.testing.assert_allclose(states, expected, atol=0.01)  # the word table is in half precision
 
 
-@pytest.mark.parametrize("name", ["general", "paper", "paper-large"])
-def test_a_shipped_pack_scores_the_same_in_int8_as_in_torch(name):
+# Rounding adds up over layers, and paper-large has twice as many.
+@pytest.mark.parametrize(
+    ("name", "tolerance"), [("general", 0.06), ("paper", 0.06), ("paper-large", 0.12)]
+)
+def test_a_shipped_pack_scores_the_same_in_int8_as_in_torch(name, tolerance):
     classifier = Classifier(name, thorough=True)
     folder = locate(classifier.encoder)
     learnt = {key: torch.tensor(array).float() for key, array in classifier.pack.weights().items()}
@@ -55,7 +58,7 @@ def test_a_shipped_pack_scores_the_same_in_int8_as_in_torch(name):
     data = Dataset([Example.yes_or_no(text, True) for text in SENTENCES], windows, [])
     exact = classifier.rules.judge(classifier.rules.shifted(head_logits(network, data)[-1]))
     served = classifier.rules.judge(classifier.logits(SENTENCES, contexts))
-    np.testing.assert_allclose(served.score, exact.score, atol=0.06)
+    np.testing.assert_allclose(served.score, exact.score, atol=tolerance)
     assert exact.score.max() > 0.8 and exact.score.min() < 0.1
 
 
