@@ -4,6 +4,8 @@ import json
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from processes import Measured, run_python, run_suggestmine
@@ -18,43 +20,58 @@ _PEERS = {
     "fastembed": "fastembed, int8 ONNX, batch 32",
     "fasttext": "fastText",
 }
-_PEER_SAMPLE = 15  # the slow peers take every nth sentence
+_PIPELINE_SAMPLE = 15  # it takes every nth sentence, or a round would last five minutes
+_ROUNDS = 5  # the contenders take turns, so that a slow spell of the machine hits them all
+
+
+class _Row(NamedTuple):
+    name: str
+    rate: float
+    megabytes: float
+    accuracy: str
 
 
 def side_by_side(data: Path) -> Iterator[str]:
-    texts, tests = [e.text for e in datasets.odsm_training(data)], datasets.odsm_test(data)
-    rows = []
+    rounds = [[*_peers(data), *_ours(data)] for _ in range(_ROUNDS)]
+    pipeline = median(rows[0].rate for rows in rounds)
+    yield "| Run | Sentences a second | Times the pipeline | Peak MB | F1 | Average precision |"
+    yield "|---|---|---|---|---|---|"
+    for runs in zip(*rounds, strict=True):
+        rates = [run.rate for run in runs]
+        speed = f"{median(rates):,.0f} ({min(rates):,.0f} to {max(rates):,.0f})"
+        cost = f"{median(rates) / pipeline:.1f} | {max(run.megabytes for run in runs):,.0f}"
+        yield f"| {runs[0].name} | {speed} | {cost} | {runs[0].accuracy} |"
+
+
+def _peers(data: Path) -> Iterator[_Row]:
+    tests = datasets.odsm_test(data)
     for peer, name in _PEERS.items():
-        every = 1 if peer == "fasttext" else _PEER_SAMPLE
+        every = _PIPELINE_SAMPLE if peer == "pipeline" else 1
         run = run_python(Path(__file__).with_name("peers.py"), peer, data, every)
         result = json.loads(run.output.strip().splitlines()[-1])
         scores = result["scores"]
         accuracy = (
             _accuracy(tests, np.array(scores) >= 0.5, scores) if scores else "untrained | untrained"
         )
-        rows.append((name, result["rate"], run.megabytes, accuracy))
+        yield _Row(name, result["rate"], run.megabytes, accuracy)
+
+
+def _ours(data: Path) -> Iterator[_Row]:
+    texts, tests = [e.text for e in datasets.odsm_training(data)], datasets.odsm_test(data)
+    _mine(texts[:10])  # assembles the models, if this is the first run
     with tempfile.TemporaryDirectory() as folder:
         file = _write(Path(folder, "sentences.jsonl"), texts)
-        for thorough in (False, True):
+        commands = {
+            "mine": ["mine", file, "-o", Path(folder, "fast")],
+            "predict": ["predict", file],
+            "mine --thorough": ["mine", file, "-o", Path(folder, "thorough"), "--thorough"],
+        }
+        for name, command in commands.items():
+            run = run_suggestmine(*command)
+            thorough = "--thorough" in command
             found = predict([e.text for e in tests], prevalence=0.5, thorough=thorough)
             accuracy = _accuracy(tests, [p.suggestion for p in found], [p.score for p in found])
-            flags = ["--thorough"] * thorough
-            run = run_suggestmine("mine", file, "-o", Path(folder, str(thorough)), *flags)
-            rows.append(
-                (
-                    f"`{' '.join(['mine', *flags])}`, whole",
-                    len(texts) / run.seconds,
-                    run.megabytes,
-                    accuracy,
-                )
-            )
-            if not thorough:
-                run = run_suggestmine("predict", file)
-                rows.append(("`predict`, whole", len(texts) / run.seconds, run.megabytes, accuracy))
-    yield "| Run | Sentences a second | Times the pipeline | Peak MB | F1 | Average precision |"
-    yield "|---|---|---|---|---|---|"
-    for name, rate, megabytes, accuracy in rows:
-        yield f"| {name} | {rate:,.0f} | {rate / rows[0][1]:.1f} | {megabytes:,.0f} | {accuracy} |"
+            yield _Row(f"`{name}`, whole", len(texts) / run.seconds, run.megabytes, accuracy)
 
 
 def scaling(data: Path) -> Iterator[str]:
