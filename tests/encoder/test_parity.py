@@ -6,6 +6,7 @@ import torch
 from tiny import save_encoder
 
 from suggestmine.encoder.graph import WEIGHT_LIMIT, build_stage, quantise_columns
+from suggestmine.encoder.packs import head_depths
 from suggestmine.encoder.runtime import open_session
 from suggestmine.encoder.source import locate
 from suggestmine.encoder.tokens import Windower
@@ -48,7 +49,7 @@ def test_a_shipped_pack_scores_the_same_in_int8_as_in_torch(name, tolerance):
     folder = locate(classifier.encoder)
     learnt = {key: torch.tensor(array).float() for key, array in classifier.pack.weights().items()}
     width = len(learnt["layers.0.mix_adapter.down.bias"])
-    *exits, last = sorted({int(key.split(".")[1]) for key in learnt if key.startswith("heads.")})
+    *exits, last = head_depths(learnt)
     outputs = len(learnt[f"heads.{last}.out.bias"])
     network = AdaptedEncoder(read_weights(folder), outputs, width, exits)
     adapters = {key: tensor for key, tensor in learnt.items() if not key.startswith("student.")}

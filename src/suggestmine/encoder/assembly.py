@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from suggestmine.encoder.packs import Pack, reading_pack
+from suggestmine.encoder.packs import Pack, head_depths, reading_pack
 from suggestmine.encoder.source import EncoderSource, cache_folder, locate
 from suggestmine.text.normalise import digest
 
@@ -44,10 +44,10 @@ def _write_stages(encoder_folder: Path, pack: Pack | None, int8: bool, folder: P
     encoder = read_weights(encoder_folder)
     with reading_pack(pack.folder if pack else encoder_folder):
         adapted = pack.weights() if pack else {}
-        ends = {int(name.split(".")[1]) for name in adapted if name.startswith("heads.")}
+        ends = head_depths(adapted) or [encoder.layers]
         stages = {
             f"stage-{stop:02}.onnx": build_stage(encoder, adapted, range(start, stop), int8=int8)
-            for start, stop in pairwise([0, *sorted(ends or {encoder.layers})])
+            for start, stop in pairwise([0, *ends])
         }
         if "student.out.weight" in adapted:
             stages[STUDENT_FILE] = build_student(encoder, adapted)

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -78,6 +78,11 @@ def reading_pack(folder: Path) -> Iterator[None]:
         raise InputError(
             f"{folder}: the pack is damaged ({cause}). Copy or train it again."
         ) from error
+
+
+def head_depths(weight_names: Iterable[str]) -> list[int]:
+    """How many layers come before each of a pack's heads, shallowest first."""
+    return sorted({int(name.split(".")[1]) for name in weight_names if name.startswith("heads.")})
 
 
 def check_pack_target(folder: Path) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from suggestmine.encoder.packs import check_pack_target, write_pack
+from suggestmine.encoder.packs import check_pack_target, head_depths, write_pack
 from suggestmine.encoder.runtime import RunOptions
 from suggestmine.encoder.source import identify, locate
 from suggestmine.encoder.tokens import Windower
@@ -124,7 +124,7 @@ def _network(
             encoder, outputs, settings.adapter_width, exits if early_exits else ()
         )
     learnt = {name: torch.tensor(array).float() for name, array in base.pack.weights().items()}
-    *exits, _ = sorted({int(name.split(".")[1]) for name in learnt if name.startswith("heads.")})
+    *exits, _ = head_depths(learnt)
     width = len(learnt["layers.0.mix_adapter.down.bias"])
     network = AdaptedEncoder(encoder, outputs, width, exits)
     with torch.no_grad():
