@@ -3,6 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -57,7 +58,7 @@ def _peers(data: Path) -> Iterator[_Row]:
 
 
 def _ours(data: Path) -> Iterator[_Row]:
-    texts, tests = [e.text for e in datasets.odsm_training(data)], datasets.odsm_test(data)
+    texts = [example.text for example in datasets.odsm_training(data)]
     _mine(texts[:10])  # assembles the models, if this is the first run
     with tempfile.TemporaryDirectory() as folder:
         file = _write(Path(folder, "sentences.jsonl"), texts)
@@ -68,10 +69,15 @@ def _ours(data: Path) -> Iterator[_Row]:
         }
         for name, command in commands.items():
             run = run_suggestmine(*command)
-            thorough = "--thorough" in command
-            found = predict([e.text for e in tests], prevalence=0.5, thorough=thorough)
-            accuracy = _accuracy(tests, [p.suggestion for p in found], [p.score for p in found])
+            accuracy = _our_accuracy(data, thorough="--thorough" in command)
             yield _Row(f"`{name}`, whole", len(texts) / run.seconds, run.megabytes, accuracy)
+
+
+@cache
+def _our_accuracy(data: Path, *, thorough: bool) -> str:
+    tests = datasets.odsm_test(data)
+    found = predict([e.text for e in tests], prevalence=0.5, thorough=thorough)
+    return _accuracy(tests, [p.suggestion for p in found], [p.score for p in found])
 
 
 def scaling(data: Path) -> Iterator[str]:
