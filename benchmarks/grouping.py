@@ -9,7 +9,7 @@ import time
 import numpy as np
 
 from suggestmine.encoder.embedder import unit_rows
-from suggestmine.grouping.groups import Request, assign_groups
+from suggestmine.grouping.assignment import Request, assign_groups
 
 
 def measure(count: int) -> str:

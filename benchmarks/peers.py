@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from suggestmine.encoder.source import DEFAULT_ENCODER, locate
+from suggestmine.encoder.locating import DEFAULT_ENCODER, locate
 from suggestmine.reproduce import datasets
 from suggestmine.suggestions.examples import Example
 

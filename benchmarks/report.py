@@ -17,7 +17,7 @@ from pathlib import Path
 
 from suggestmine.records import Passage, Record
 from suggestmine.report import render
-from suggestmine.text.normalise import digest, words
+from suggestmine.text.normalise import short_hash, words
 from suggestmine.workspace.ingest import ingest
 from suggestmine.workspace.store import open_workspace, put_settings, transaction
 
@@ -84,7 +84,7 @@ def _reviews(count: int, draw: random.Random) -> Iterator[Record]:
             author=f"{draw.choice(pool)} {draw.choice(pool)}",
             time=datetime(2022, 1, 1, tzinfo=UTC) + timedelta(draw.randrange(1000)),
             rating=draw.randint(1, 5),
-            link=f"https://reviews.example/{digest(number)}",
+            link=f"https://reviews.example/{short_hash(number)}",
             segments={
                 "country": f"Country {draw.randrange(80)}",
                 "plan": draw.choice(("Free", "Team", "Enterprise")),
@@ -102,7 +102,7 @@ def _fill_workspace(folder: Path, count: int) -> None:
         for passage, text in db.execute("SELECT passage, text FROM passages").fetchall():
             sentence = text[: text.index(".") + 1]
             (group,) = draw.choices(range(len(sizes)), cum_weights=sizes)
-            wording, group_id = digest(passage), f"g{digest(group)}"
+            wording, group_id = short_hash(passage), f"g{short_hash(group)}"
             place = (f"s{wording}", passage, len(sentence), sentence, wording)
             db.execute(
                 "INSERT INTO sentences (suggestion_id, passage, end, text, wording, domain, kind,"

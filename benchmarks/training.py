@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import torch
 
-from suggestmine.encoder.source import DEFAULT_ENCODER, locate
+from suggestmine.encoder.locating import DEFAULT_ENCODER, locate
 from suggestmine.encoder.tokens import Windower
 from suggestmine.encoder.weights import read_weights
 from suggestmine.reproduce import datasets

@@ -1,10 +1,13 @@
 import io
+import os
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests import ONNX Runtime before they import us
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("quick")

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from suggestmine.acts.labels import ACTS
 from suggestmine.records import Passage, Placement, Record
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 from suggestmine.text.sentences import sentence_spans
 from suggestmine.workspace.ingest import ingest
 from suggestmine.workspace.store import open_workspace, put_settings, transaction
@@ -102,7 +102,14 @@ def _score(db, row, found):
     for start, end in sentence_spans(row["text"]):
         text = row["text"][start:end]
         kind, group = found.get(text, (None, None))
-        place = (f"s{digest(row['uid'], start)}", row["passage"], start, end, text, digest(text))
+        place = (
+            f"s{short_hash(row['uid'], start)}",
+            row["passage"],
+            start,
+            end,
+            text,
+            short_hash(text),
+        )
         domain, doubt = "hardware" if text == CRASH else "software", 1 / len(text)
         db.execute(
             "INSERT INTO sentences VALUES (NULL, ?, ?, ?, ?, ?, ?, x'', ?, ?, ?, ?, ?)",

@@ -3,15 +3,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from suggestmine.acts.excerpts import read_excerpt
 from suggestmine.acts.links import Role, link_posts
 from suggestmine.acts.ngrams import Vocabulary, count_ngrams
-from suggestmine.acts.wording import read_wording
 from suggestmine.records import Post, Thread
 
 
 def reply_wording(text):
     posts = (Post("1", "Where can I buy a used piano in town?"), Post("2", text))
-    return read_wording(Thread("t", posts))[1]
+    return read_excerpt(Thread("t", posts))[1]
 
 
 @pytest.mark.parametrize(
@@ -32,11 +32,11 @@ def test_subjects_greetings_quotes_code_and_signatures_are_skipped(text):
 
 def test_a_long_post_costs_no_more_than_its_head_and_tail():
     middle = " ".join(f"Line {n} " + "word " * 60 + "ends." for n in range(2000))
-    wording = reply_wording(f"It failed. {middle} Which version is yours?")
-    assert wording.key_texts()[0] == "It failed."
-    assert wording.key_texts()[-1] == "Which version is yours?"
-    assert len(" ".join(wording.key_texts()).split()) < 120
-    assert len(wording.text) < 2100
+    excerpt = reply_wording(f"It failed. {middle} Which version is yours?")
+    assert excerpt.key_texts()[0] == "It failed."
+    assert excerpt.key_texts()[-1] == "Which version is yours?"
+    assert len(" ".join(excerpt.key_texts()).split()) < 120
+    assert len(excerpt.text) < 2100
 
 
 def thread_of(*rows):

@@ -8,7 +8,7 @@ import pytest
 import typer.main
 
 import suggestmine
-from suggestmine.cli.app import app
+from suggestmine.cli.root import app
 
 ROOT = Path(__file__).parents[2]
 

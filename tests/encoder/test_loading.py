@@ -5,8 +5,8 @@ import socket
 import pytest
 
 from suggestmine import InputError, SetupError, predict
+from suggestmine.encoder.locating import DEFAULT_ENCODER, EncoderSource, identify, locate
 from suggestmine.encoder.packs import SHIPPED
-from suggestmine.encoder.source import DEFAULT_ENCODER, EncoderSource, identify, locate
 from suggestmine.encoder.tokens import WINDOW_TOKENS, Windower
 
 

@@ -6,9 +6,9 @@ import torch
 from tiny import save_encoder
 
 from suggestmine.encoder.graph import WEIGHT_LIMIT, build_stage, quantise_columns
+from suggestmine.encoder.locating import locate
 from suggestmine.encoder.packs import head_depths
-from suggestmine.encoder.runtime import open_session
-from suggestmine.encoder.source import locate
+from suggestmine.encoder.runtime import RunOptions, open_session
 from suggestmine.encoder.tokens import Windower
 from suggestmine.encoder.weights import read_weights
 from suggestmine.suggestions.classifier import Classifier
@@ -45,7 +45,7 @@ def test_the_bare_graph_matches_transformers(tmp_path, family):
     ("name", "tolerance"), [("general", 0.06), ("paper", 0.06), ("paper-large", 0.12)]
 )
 def test_a_shipped_pack_scores_the_same_in_int8_as_in_torch(name, tolerance):
-    classifier = Classifier(name, thorough=True)
+    classifier = Classifier(name, RunOptions(thorough=True))
     folder = locate(classifier.encoder)
     learnt = {key: torch.tensor(array).float() for key, array in classifier.pack.weights().items()}
     width = len(learnt["layers.0.mix_adapter.down.bias"])

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from suggestmine.api.explaining import explain_text
 from suggestmine.cli.explain import explain as command
+from suggestmine.encoder.runtime import RunOptions
 from suggestmine.errors import InputError
 from suggestmine.explain.attention import word_attention
 from suggestmine.explain.occlusion import without_spans, word_occlusion
@@ -20,7 +21,7 @@ REQUEST = "Please add an option to export unformattable invoices."
 
 @pytest.fixture(scope="module")
 def classifier():
-    return Classifier("paper", thorough=True)
+    return Classifier("paper", RunOptions(thorough=True))
 
 
 def run(*arguments, **options):

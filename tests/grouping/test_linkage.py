@@ -5,7 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from suggestmine.encoder.embedder import unit_rows
 from suggestmine.grouping import neighbours
-from suggestmine.grouping.groups import Request, assign_groups
+from suggestmine.grouping.assignment import Request, assign_groups
 from suggestmine.grouping.linkage import cluster
 
 

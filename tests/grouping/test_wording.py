@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suggestmine import group
-from suggestmine.grouping.groups import wording_of
 from suggestmine.grouping.phrases import core_phrase, gist
 from suggestmine.grouping.titles import title_of
+from suggestmine.text.normalise import wording_of
 
 
 @pytest.mark.parametrize(

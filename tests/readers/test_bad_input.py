@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 from suggestmine.errors import InputError
-from suggestmine.readers import limits, read
+from suggestmine.readers import read
+from suggestmine.readers.core import limits
 
 ROWS = [f"{number},Please add feature number {number},5\n" for number in range(1, 5)]
 LINES = [json.dumps({"id": n, "text": f"Please add feature {n}"}) + "\n" for n in range(1, 5)]

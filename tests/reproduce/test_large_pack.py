@@ -1,7 +1,7 @@
 import pytest
 
-from suggestmine.reproduce.packs.labels import written_sentences
 from suggestmine.reproduce.packs.large import as_typed, large_data
+from suggestmine.reproduce.packs.own_labels import written_sentences
 from suggestmine.suggestions.examples import Example
 
 

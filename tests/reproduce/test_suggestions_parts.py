@@ -10,6 +10,7 @@ from suggestmine.progress import QUIET
 from suggestmine.reproduce.datasets import DOMAINS
 from suggestmine.reproduce.suggestions import plan, published
 from suggestmine.reproduce.suggestions.balancing import balanced
+from suggestmine.reproduce.suggestions.cell_store import Answers, Outcome, Store
 from suggestmine.reproduce.suggestions.corpus import Corpus, Task
 from suggestmine.reproduce.suggestions.lmote import continue_openings
 from suggestmine.reproduce.suggestions.measures import Measurer, estimate
@@ -18,7 +19,6 @@ from suggestmine.reproduce.suggestions.models.literal import fit_literal, sinuso
 from suggestmine.reproduce.suggestions.models.recurrent import fit_lstm
 from suggestmine.reproduce.suggestions.models.smote import with_smote
 from suggestmine.reproduce.suggestions.preprocessing import preprocess
-from suggestmine.reproduce.suggestions.store import Answers, Outcome, Store
 from suggestmine.suggestions.calibration import Calibration
 from suggestmine.suggestions.examples import Example
 from suggestmine.text.normalise import comparison_key

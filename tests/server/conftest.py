@@ -10,7 +10,7 @@ from fastapi.testclient import TestClient
 from workspaces import add_run, forum, reviews
 
 from suggestmine.server.app import create_app
-from suggestmine.server.running import _listen
+from suggestmine.server.serving import _listen
 
 
 @pytest.fixture

@@ -145,7 +145,7 @@ def test_the_exported_files_catch_up_unasked(client, folder, monkeypatch):
 
 
 def test_a_running_mine_means_503_for_writes_only(client, folder, monkeypatch):
-    monkeypatch.setattr(site, "_LOCK_WAIT_MS", 10)
+    monkeypatch.setattr(site, "_LOCK_WAIT_SECONDS", 0.01)
     body = {"action": "status", "group_id": "pdf", "status": "planned"}
     with open_workspace(folder) as db, transaction(db):
         response = client.post("/api/corrections", json=body)

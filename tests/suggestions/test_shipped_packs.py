@@ -6,7 +6,7 @@ import pytest
 from suggestmine import evaluate, predict
 from suggestmine.reproduce import datasets
 from suggestmine.reproduce.packs.general import general_data
-from suggestmine.reproduce.packs.labels import Sources, labelled_sentences, written_sentences
+from suggestmine.reproduce.packs.own_labels import Sources, labelled_sentences, written_sentences
 from suggestmine.text.normalise import comparison_key
 
 CASES = [

@@ -2,12 +2,14 @@ import numpy as np
 import pytest
 
 from suggestmine.suggestions.calibration import Calibration
+from suggestmine.suggestions.decision import DecisionRules
 from suggestmine.suggestions.examples import Example
-from suggestmine.suggestions.rules import Rules
 from suggestmine.train.calibrating import with_exits
 
 DOMAINS = ["hotel", "travel"]
-RULES = Rules([], DOMAINS, ["en"], False, Calibration(1.0, 0.0, 0.5, [(0.5, 0.5)]), None, [])
+RULES = DecisionRules(
+    [], DOMAINS, ["en"], False, Calibration(1.0, 0.0, 0.5, [(0.5, 0.5)]), None, []
+)
 EXAMPLES = [Example.yes_or_no(f"text {n}", n % 2 == 0, DOMAINS[n // 2 % 2]) for n in range(800)]
 
 

@@ -4,7 +4,7 @@ import torch
 from tiny import rows, save_encoder
 
 from suggestmine import TrainSettings, evaluate, train_pack
-from suggestmine.encoder.runtime import feed_of, open_session
+from suggestmine.encoder.runtime import RunOptions, feed_of, open_session
 from suggestmine.encoder.student_graph import build_student
 from suggestmine.encoder.tokens import Window
 from suggestmine.encoder.weights import read_weights
@@ -45,10 +45,10 @@ def test_the_onnx_student_matches_the_torch_one(tmp_path):
 
 
 def test_a_taught_student_spares_the_encoder_and_leaves_thorough_alone(pack, monkeypatch):
-    before = Classifier(pack, thorough=True).logits(TEXTS)
+    before = Classifier(pack, RunOptions(thorough=True)).logits(TEXTS)
     monkeypatch.setattr(distilling, "_FIRST_EPOCHS", 40)
     teach(pack)
-    np.testing.assert_array_equal(Classifier(pack, thorough=True).logits(TEXTS), before)
+    np.testing.assert_array_equal(Classifier(pack, RunOptions(thorough=True)).logits(TEXTS), before)
     by_encoder = np.isclose(Classifier(pack).logits(TEXTS), before).all(axis=1)
     assert by_encoder.mean() < 0.2
     assert evaluate(rows(), model=pack).pooled.f1.value > 0.95

@@ -48,22 +48,22 @@ class Details:
     ) -> list[tuple[str, ...]]:
         """Main act first. A further act needs a sentence of its own, and `other` is never one."""
         found = []
-        for act, scores, wording in zip(
-            main, self.presence.scores(design), seen.wordings, strict=True
+        for act, scores, excerpt in zip(
+            main, self.presence.scores(design), seen.excerpts, strict=True
         ):
             further = [
                 labels[other]
                 for other in np.argsort(-scores)
                 if scores[other] > _FURTHER_ACT_SCORE and other != act and labels[other] != OTHER
             ]
-            room = max(0, len(wording.sentences) - 1) if self.several_acts else 0
+            room = max(0, len(excerpt.sentences) - 1) if self.several_acts else 0
             found.append((labels[act], *further[:room]))
         return found
 
     def feedback_outcomes(self, design: Design, seen: Observations) -> list[str | None]:
         """What each post would report, were it feedback."""
         if self.outcomes is None:
-            return [_outcome_by_cue(wording.text) for wording in seen.wordings]
+            return [_outcome_by_cue(excerpt.text) for excerpt in seen.excerpts]
         chances = np.exp(log_softmax(self.outcomes.scores(design)))
         return [OUTCOMES[row.argmax()] if row.max() > _SURE_OUTCOME else None for row in chances]
 

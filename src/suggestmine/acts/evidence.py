@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from suggestmine.acts.excerpts import Sentence
 from suggestmine.acts.hmm import Logs
 from suggestmine.acts.labels import FEEDBACK, OUTCOMES, QUESTION, SOLUTION
 from suggestmine.acts.observations import Observations
 from suggestmine.acts.storage import Parameters
-from suggestmine.acts.wording import Sentence
 from suggestmine.encoder.weights import Floats
 from suggestmine.text.sentences import Span
 
@@ -25,9 +25,9 @@ def find_evidence(
     outcomes: Sequence[str | None],
 ) -> list[dict[str, Span]]:
     """Score each sentence as if it were a post. This runs the encoder on no further sentence."""
-    sizes = [len(wording.sentences) for wording in seen.wordings]
+    sizes = [len(excerpt.sentences) for excerpt in seen.excerpts]
     owners, details = np.repeat(np.arange(len(seen)), sizes), parameters.details
-    texts = [sentence.text for wording in seen.wordings for sentence in wording.sentences]
+    texts = [sentence.text for excerpt in seen.excerpts for sentence in excerpt.sentences]
     vectors = _sentence_vectors(seen)
     design = parameters.features.sentence_design(texts, seen.forest.roles[owners], vectors)
     merits = dict(zip(parameters.labels, details.presence.scores(design).T, strict=True))
@@ -48,8 +48,8 @@ def find_evidence(
 
     starts = np.cumsum([0, *sizes]).tolist()
     return [
-        _pick(wording.sentences, merits, start, own)
-        for wording, start, own in zip(seen.wordings, starts[:-1], acts, strict=True)
+        _pick(excerpt.sentences, merits, start, own)
+        for excerpt, start, own in zip(seen.excerpts, starts[:-1], acts, strict=True)
     ]
 
 
@@ -58,9 +58,9 @@ def _sentence_vectors(seen: Observations) -> Floats | None:
     if seen.meaning is None:
         return None
     rows = []
-    for wording, keys in zip(seen.wordings, seen.meaning.keys, strict=True):
-        encoded = dict(zip(wording.key, keys, strict=True))
-        rows += [encoded.get(index, -1) for index in range(len(wording.sentences))]
+    for excerpt, keys in zip(seen.excerpts, seen.meaning.keys, strict=True):
+        encoded = dict(zip(excerpt.key, keys, strict=True))
+        rows += [encoded.get(index, -1) for index in range(len(excerpt.sentences))]
     return seen.meaning.sentences[rows]
 
 

@@ -7,11 +7,11 @@ from typing import Protocol
 import numpy as np
 
 from suggestmine.acts.cues import CUES, find_cues
+from suggestmine.acts.excerpts import Excerpt, read_excerpt
 from suggestmine.acts.hmm import NO_CONTEXT, Forest, Ints
 from suggestmine.acts.links import link_posts
 from suggestmine.acts.ngrams import Rows, count_ngrams
 from suggestmine.acts.structure import describe_posts
-from suggestmine.acts.wording import Wording, read_wording
 from suggestmine.encoder.weights import Floats
 from suggestmine.errors import InputError
 from suggestmine.progress import QUIET, Progress
@@ -38,7 +38,7 @@ class Meaning:
 class Observations:
     """N posts, thread after thread. Indices of other posts are into these N."""
 
-    wordings: list[Wording]
+    excerpts: list[Excerpt]
     threads: Ints  # copies of a thread, which share its id, share a number
     first_posts: Ints
     own_previous: Ints
@@ -50,31 +50,31 @@ class Observations:
     meaning: Meaning | None
 
     def __len__(self) -> int:
-        return len(self.wordings)
+        return len(self.excerpts)
 
 
 def observe(
     threads: Sequence[Thread], embedder: Embeds | None, progress: Progress = QUIET
 ) -> Observations:
     """The threads must hold at least one post among them."""
-    wordings: list[Wording] = []
+    excerpts: list[Excerpt] = []
     structure: list[list[float]] = []
     places: list[tuple[int, ...]] = []
     numbers: dict[str, int] = {}
     for thread in threads:
         _check_ids(thread)
-        first, number = len(wordings), numbers.setdefault(thread.thread_id, len(numbers))
-        own, links = read_wording(thread), link_posts(thread)
-        wordings += own
+        first, number = len(excerpts), numbers.setdefault(thread.thread_id, len(numbers))
+        own, links = read_excerpt(thread), link_posts(thread)
+        excerpts += own
         structure += [list(row.values()) for row in describe_posts(thread, own, links)]
         for context, previous, role in zip(
             links.contexts, links.own_previous, links.roles, strict=True
         ):
             places.append((number, first, _moved(previous, first), _moved(context, first), role))
     numbered, first_posts, own_previous, contexts, roles = np.array(places, np.int64).T
-    texts = [wording.text for wording in wordings]
+    texts = [excerpt.text for excerpt in excerpts]
     return Observations(
-        wordings,
+        excerpts,
         numbered,
         first_posts,
         own_previous,
@@ -82,7 +82,7 @@ def observe(
         np.array(structure, np.float32),
         cue_matrix(texts),
         *count_ngrams(texts),
-        _embed(wordings, embedder, progress) if embedder else None,
+        _embed(excerpts, embedder, progress) if embedder else None,
     )
 
 
@@ -105,9 +105,9 @@ def _check_ids(thread: Thread) -> None:
         seen.add(post.post_id)
 
 
-def _embed(wordings: Sequence[Wording], embedder: Embeds, progress: Progress) -> Meaning:
+def _embed(excerpts: Sequence[Excerpt], embedder: Embeds, progress: Progress) -> Meaning:
     rows: dict[str, int] = {}
-    keys = [[rows.setdefault(text, len(rows)) for text in w.key_texts()] for w in wordings]
+    keys = [[rows.setdefault(text, len(rows)) for text in w.key_texts()] for w in excerpts]
     texts, batches = list(rows), []
     for start in range(0, max(1, len(texts)), _EMBEDDING_BATCH):
         batches.append(embedder.embed(texts[start : start + _EMBEDDING_BATCH]))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import log1p, sqrt
 
+from suggestmine.acts.excerpts import LINK, Excerpt
 from suggestmine.acts.hmm import NO_CONTEXT
 from suggestmine.acts.links import Links, Role
-from suggestmine.acts.wording import LINK, Wording
 from suggestmine.records import Post, Thread
 from suggestmine.text.normalise import words
 
@@ -13,13 +13,13 @@ _CONTENT_WORD_CHARS = 4
 
 
 def describe_posts(
-    thread: Thread, wordings: Sequence[Wording], links: Links
+    thread: Thread, excerpts: Sequence[Excerpt], links: Links
 ) -> list[dict[str, float]]:
     """Named features of each post. Whatever the export doesn't say counts as zero."""
     posts = thread.posts
     terms = [
-        {word[:6] for word in words(wording.text) if len(word) >= _CONTENT_WORD_CHARS}
-        for wording in wordings
+        {word[:6] for word in words(excerpt.text) if len(word) >= _CONTENT_WORD_CHARS}
+        for excerpt in excerpts
     ]
     rows: list[dict[str, float]] = []
     written: dict[str | None, list[int]] = {}
@@ -29,7 +29,7 @@ def describe_posts(
         rows.append(
             {
                 **{f"role_{role.name.lower()}": links.roles[index] == role for role in Role},
-                **_form(post, wordings[index]),
+                **_form(post, excerpts[index]),
                 "titled_opening": links.roles[index] == Role.OPENING and bool(thread.title),
                 "nearness_to_start": 1 / (1 + index),
                 "position": log1p(min(index, 30)),
@@ -62,15 +62,15 @@ def describe_posts(
     return rows
 
 
-def _form(post: Post, wording: Wording) -> dict[str, float]:
-    asks = ["?" in sentence.text for sentence in wording.sentences] or [False]
-    length = len(wording.text.split())
+def _form(post: Post, excerpt: Excerpt) -> dict[str, float]:
+    asks = ["?" in sentence.text for sentence in excerpt.sentences] or [False]
+    length = len(excerpt.text.split())
     return {
         "empty": length == 0,
         "very_short": length <= 4,
         "length": log1p(length),
         "long": length > 100,
-        "sentences": log1p(len(wording.sentences)),
+        "sentences": log1p(len(excerpt.sentences)),
         "question_mark": any(asks),
         "question_share": sum(asks) / len(asks),
         "starts_with_question": asks[0],

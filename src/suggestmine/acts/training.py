@@ -15,9 +15,9 @@ from suggestmine.acts.methods import DEFAULT_METHOD, Method, find_method
 from suggestmine.acts.observations import Embeds, observe
 from suggestmine.acts.storage import TASK, Parameters
 from suggestmine.encoder.embedder import Embedder
+from suggestmine.encoder.locating import DEFAULT_ENCODER
 from suggestmine.encoder.packs import check_pack_target, write_pack
 from suggestmine.encoder.runtime import RunOptions
-from suggestmine.encoder.source import DEFAULT_ENCODER
 from suggestmine.errors import InputError
 from suggestmine.progress import QUIET, Progress
 from suggestmine.records import Thread

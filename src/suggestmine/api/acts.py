@@ -10,7 +10,7 @@ from suggestmine.encoder.runtime import RunOptions
 from suggestmine.errors import InputError
 from suggestmine.progress import QUIET, Progress
 from suggestmine.readers import read_threads
-from suggestmine.readers.threads import thread_from
+from suggestmine.readers.services.thread_lines import thread_from
 from suggestmine.records import Thread
 from suggestmine.workspace import labelled_threads
 

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from suggestmine.encoder.embedder import Embedder
 from suggestmine.encoder.runtime import RunOptions
-from suggestmine.grouping.groups import Request, assign_groups, request_vectors, wording_of
+from suggestmine.grouping.assignment import Request, assign_groups, request_vectors
 from suggestmine.progress import QUIET, Progress
 from suggestmine.suggestions.classifier import DEFAULT_MODEL, Classifier, Prediction
 from suggestmine.suggestions.evaluation import Evaluation, evaluate_classifier
 from suggestmine.suggestions.examples import LabelledData
-from suggestmine.workspace.labels import load_labelled
+from suggestmine.text.normalise import wording_of
+from suggestmine.workspace.training_data import load_labelled
 
 
 def predict(
@@ -28,7 +29,7 @@ def predict(
     `questions` are the survey questions that the texts answer. `prevalence` is the share of
     suggestions that you expect; it moves the score and threshold from the pack's own.
     """
-    classifier = Classifier(model, RunOptions(offline, device), thorough=thorough)
+    classifier = Classifier(model, RunOptions(offline, device, thorough=thorough))
     return list(classifier.predict(_many(texts), questions, prevalence=prevalence))
 
 
@@ -59,7 +60,7 @@ def evaluate(
     progress: Progress = QUIET,
 ) -> Evaluation:
     """Measure a pack on labelled files or rows: `text`, `suggestion`, and optionally `domain`."""
-    classifier = Classifier(model, RunOptions(offline), thorough=thorough)
+    classifier = Classifier(model, RunOptions(offline, thorough=thorough))
     examples = load_labelled(data, progress)
     if not any(example.suggestion for example in examples):
         progress.say("No row is labelled a suggestion, so every figure is zero.")

@@ -34,7 +34,7 @@ def explain_text(
     if not spans:
         raise InputError("the text has no words to explain. Give a sentence.")
     # With no early exits, the scores come from the same head as the weights.
-    classifier = Classifier(model, RunOptions(offline=offline), thorough=True)
+    classifier = Classifier(model, RunOptions(offline=offline, thorough=True))
     texts = [text[start:end] for start, end in spans]
     whole, *predictions = classifier.predict([text, *texts])
     if method == "attention":

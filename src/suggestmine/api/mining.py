@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock, Timeout
 
-from suggestmine.encoder.runtime import RunOptions
 from suggestmine.errors import InputError
-from suggestmine.pipeline.options import Choices, pack_reference
-from suggestmine.pipeline.resume import RESUME_FILE
+from suggestmine.pipeline.mine_options import MineOptions, pack_reference
 from suggestmine.pipeline.run import Reading, run_stages
 from suggestmine.pipeline.scorers import make_scorer
 from suggestmine.progress import QUIET, Progress
@@ -22,12 +20,13 @@ from suggestmine.suggestions.classifier import DEFAULT_MODEL, Classifier
 from suggestmine.workspace.findings import load_findings, load_origins
 from suggestmine.workspace.privacy import privacy_of
 from suggestmine.workspace.private_search import search_privately
+from suggestmine.workspace.resume import RESUME_FILE
 from suggestmine.workspace.search import Hit
 from suggestmine.workspace.store import DATABASE, open_workspace, transaction
 from suggestmine.workspace.summary import Summary, summarise
 
 if TYPE_CHECKING:
-    from suggestmine.pipeline.parquet import ParquetSummary
+    from suggestmine.pipeline.parquet_output import ParquetSummary
 
 _LOCK = ".run.lock"
 
@@ -77,7 +76,7 @@ def mine(
     if source is None and reading not in (None, ReadOptions()):
         raise InputError("the flags for reading need a file to read. Give it again.")
     folder, log = Path(output), ReadLog(notify=progress.say)
-    choices = Choices(
+    options = MineOptions(
         model=pack_reference(model),
         acts_model=pack_reference(acts_model),
         thorough=thorough,
@@ -85,11 +84,14 @@ def mine(
         areas=None if areas is None else read_areas(areas),
         prevalence=prevalence,
         threshold=threshold,
+        offline=offline,
+        device=device,
+        ray=ray,
     )
     records = None if source is None else Reading(_name(source), read(source, reading, log), log)
     _protect_users_files(folder, source)
     with _sole_use(folder, progress):
-        run_stages(folder, records, choices, RunOptions(offline, device), progress, ray)
+        run_stages(folder, records, options, progress)
         render(folder)
         with open_workspace(folder) as db:
             return summarise(db)
@@ -110,15 +112,20 @@ def mine_to_parquet(
     progress: Progress = QUIET,
 ) -> "ParquetSummary":
     """Write only the findings, as Parquet partitioned by kind, in bounded memory at any size."""
-    from suggestmine.pipeline.parquet import write_parquet
+    from suggestmine.pipeline.parquet_output import write_parquet
 
     folder, log = Path(output), ReadLog(notify=progress.say)
-    choices = Choices(prevalence=prevalence, threshold=threshold)
-    options = RunOptions(offline, device)
-    classifier = Classifier(model or DEFAULT_MODEL, options, thorough=bool(thorough))
+    options = MineOptions(
+        thorough=thorough,
+        prevalence=prevalence,
+        threshold=threshold,
+        offline=offline,
+        device=device,
+    )
+    classifier = Classifier(model or DEFAULT_MODEL, options.running)
     records, scorer = read(source, reading, log), make_scorer(classifier, None, ray)
     with _sole_use(folder, progress):
-        return write_parquet(folder, records, log, classifier, scorer, choices, progress)
+        return write_parquet(folder, records, log, classifier, scorer, options, progress)
 
 
 def findings(workspace: str | Path) -> list[Finding]:

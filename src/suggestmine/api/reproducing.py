@@ -41,9 +41,9 @@ def run_reproduction(
 
         rebuild(data, exports, output)
     elif name == "groups":
-        from suggestmine.reproduce import groups
+        from suggestmine.reproduce import minibar_groups
 
-        groups.run(data, output, progress)
+        minibar_groups.run(data, output, progress)
     else:
         _train(name, data, exports, output, progress)
 
@@ -51,11 +51,11 @@ def run_reproduction(
 def _train(name: str, data: Path, exports: Path, output: Path, progress: Progress) -> None:
     require_extra("train", "torch")
     from suggestmine.reproduce import few_labels
-    from suggestmine.reproduce.packs import general, labels, paper
+    from suggestmine.reproduce.packs import general, own_labels, paper
 
     if name == "few-labels":
         few_labels.run(data, output, progress)
     elif name == "paper-pack":
         paper.train_paper(data, output, progress)
     else:
-        general.train_general(labels.Sources(data, exports), output, progress)
+        general.train_general(own_labels.Sources(data, exports), output, progress)

@@ -12,7 +12,7 @@ from suggestmine.suggestions.examples import Example, LabelledData
 from suggestmine.train.card import TrainResult
 from suggestmine.train.oversampling import MARKERS, Judge, ngram_judge, oversample
 from suggestmine.train.settings import TrainSettings
-from suggestmine.workspace.labels import load_labelled
+from suggestmine.workspace.training_data import load_labelled
 
 
 @dataclass(frozen=True)
@@ -81,9 +81,9 @@ def train_pack(
     """
     examples = load_labelled(data, progress)
     require_extra("train", "torch")
-    from suggestmine.train import run
+    from suggestmine.train import pack_training
 
-    return run.train_pack(examples, Path(output), settings or TrainSettings(), progress)
+    return pack_training.train_pack(examples, Path(output), settings or TrainSettings(), progress)
 
 
 def _pack_judge(classifier: Classifier) -> Judge:

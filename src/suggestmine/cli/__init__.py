@@ -2,6 +2,6 @@
 
 
 def main() -> None:
-    from suggestmine.cli.app import run
+    from suggestmine.cli.root import run
 
     run()

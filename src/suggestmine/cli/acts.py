@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from suggestmine.cli.console import print_json, printable, say, terminal_progress
-from suggestmine.cli.options import Json, Offline
+from suggestmine.cli.flags import Json, Offline
 
 if TYPE_CHECKING:
     from suggestmine.acts import PostActs

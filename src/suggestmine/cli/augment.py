@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from suggestmine.cli import options
+from suggestmine.cli import flags
 from suggestmine.cli.console import say, terminal_progress
 from suggestmine.errors import InputError
 from suggestmine.files import write_csv, write_text
@@ -16,7 +16,7 @@ _JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 
 def augment(
-    file: options.LabelledFile,
+    file: flags.LabelledFile,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help=".csv or .jsonl")],
     marker: Annotated[
         list[str] | None, typer.Option(metavar="WORD", help="In place of and, but, because.")
@@ -30,7 +30,7 @@ def augment(
     prune_swaps: Annotated[
         bool, typer.Option("--prune-swaps", help="Have the baseline judge swaps too.")
     ] = False,
-    offline: options.Offline = False,
+    offline: flags.Offline = False,
 ) -> None:
     """Make new suggestions from the clauses of labelled ones."""
     from suggestmine.api import training

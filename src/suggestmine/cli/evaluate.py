@@ -4,17 +4,17 @@ from dataclasses import asdict
 
 import typer
 
-from suggestmine.cli import options
+from suggestmine.cli import flags
 from suggestmine.cli.console import print_json, printable, terminal_progress
 
 
 def evaluate(
-    file: options.LabelledFile,
-    model: options.Model = "general",
-    prevalence: options.Prevalence = None,
-    thorough: options.Thorough = False,
-    offline: options.Offline = False,
-    as_json: options.Json = False,
+    file: flags.LabelledFile,
+    model: flags.Model = "general",
+    prevalence: flags.Prevalence = None,
+    thorough: flags.Thorough = False,
+    offline: flags.Offline = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Measure a pack on labelled rows, with 95% bootstrap intervals."""
     from suggestmine.api import classifying

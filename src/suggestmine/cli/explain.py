@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from suggestmine.cli import options
+from suggestmine.cli import flags
 from suggestmine.cli.console import print_json, printable, say
 from suggestmine.errors import InputError
 
@@ -19,7 +19,7 @@ _WORDS_LISTED = 5
 
 def explain(
     text: Annotated[str, typer.Argument(help='The text to explain, or "-" for standard input.')],
-    model: options.Model = "general",
+    model: flags.Model = "general",
     method: Annotated[
         str,
         typer.Option(
@@ -31,7 +31,7 @@ def explain(
         Path | None, typer.Option(metavar="FILE", help="Also write the heatmap as a page.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every weight as JSON.")] = False,
-    offline: options.Offline = False,
+    offline: flags.Offline = False,
 ) -> None:
     """Show which words made the model pick a sentence, as a heatmap."""
     from suggestmine.api import explaining

@@ -1,17 +1,17 @@
 """`suggestmine group`."""
 
-from suggestmine.cli import options
+from suggestmine.cli import flags
 from suggestmine.cli.console import print_json
 
 
 def group(
-    file: options.FilterInput = options.STANDARD_INPUT,
-    model: options.Model = "general",
-    offline: options.Offline = False,
+    file: flags.FilterInput = flags.STANDARD_INPUT,
+    model: flags.Model = "general",
+    offline: flags.Offline = False,
 ) -> None:
     """Give texts that ask for the same thing the same group id."""
     from suggestmine.api import classifying
-    from suggestmine.readers.lines import read_texts
+    from suggestmine.readers.core.lines import read_texts
 
     lines = list(read_texts(file))
     groups = classifying.group([line.text for line in lines], model=model, offline=offline)

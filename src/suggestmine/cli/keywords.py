@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from suggestmine.cli.console import printable, terminal_progress
-from suggestmine.cli.reading import EncodingOption, FormatOption, SeparatorOption, TextOption
+from suggestmine.cli.reading_flags import EncodingOption, FormatOption, SeparatorOption, TextOption
 
 
 def keywords(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from suggestmine.cli import options, reading
+from suggestmine.cli import flags, reading_flags
 from suggestmine.cli.console import say, terminal_progress
 from suggestmine.errors import InputError
 
@@ -21,7 +21,7 @@ def mine(
         list[Path] | None,
         typer.Argument(metavar="[FILE]...", help="Exports, folders, or - for standard input."),
     ] = None,
-    model: Annotated[str | None, typer.Option(metavar="NAME|DIR", help=options.MODEL_HELP)] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME|DIR", help=flags.MODEL_HELP)] = None,
     acts_model: Annotated[
         str | None, typer.Option(metavar="NAME|DIR", help="The pack that labels posts with acts.")
     ] = None,
@@ -29,36 +29,36 @@ def mine(
         Path | None,
         typer.Option(metavar="FILE", help='Your own areas, a "name: description" on each line.'),
     ] = None,
-    prevalence: options.Prevalence = None,
+    prevalence: flags.Prevalence = None,
     threshold: Annotated[
         float | None, typer.Option(metavar="T", help="The score that makes a finding, 0 to 1.")
     ] = None,
-    thorough: Annotated[bool | None, typer.Option(help=options.THOROUGH_HELP)] = None,
+    thorough: Annotated[bool | None, typer.Option(help=flags.THOROUGH_HELP)] = None,
     anonymise: Annotated[
         bool | None,
         typer.Option(help="Export no authors, and mask e-mail addresses and phone numbers."),
     ] = None,
-    offline: options.Offline = False,
-    device: options.Device = "cpu",
+    offline: flags.Offline = False,
+    device: flags.Device = "cpu",
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help='Score on this Ray cluster, or "local".')
     ] = None,
     parquet: Annotated[
         bool, typer.Option("--parquet", help="Write only findings, as partitioned Parquet.")
     ] = False,
-    text: reading.TextOption = None,
-    format: reading.FormatOption = None,
-    id: reading.IdOption = None,
-    author: reading.AuthorOption = None,
-    time: reading.TimeOption = None,
-    rating: reading.RatingOption = None,
-    link: reading.LinkOption = None,
-    thread: reading.ThreadOption = None,
-    reply_to: reading.ReplyToOption = None,
-    encoding: reading.EncodingOption = None,
-    separator: reading.SeparatorOption = None,
-    date_order: reading.DateOrderOption = None,
-    strict: reading.StrictOption = False,
+    text: reading_flags.TextOption = None,
+    format: reading_flags.FormatOption = None,
+    id: reading_flags.IdOption = None,
+    author: reading_flags.AuthorOption = None,
+    time: reading_flags.TimeOption = None,
+    rating: reading_flags.RatingOption = None,
+    link: reading_flags.LinkOption = None,
+    thread: reading_flags.ThreadOption = None,
+    reply_to: reading_flags.ReplyToOption = None,
+    encoding: reading_flags.EncodingOption = None,
+    separator: reading_flags.SeparatorOption = None,
+    date_order: reading_flags.DateOrderOption = None,
+    strict: reading_flags.StrictOption = False,
 ) -> None:
     """Find, group and report what people ask for.
 

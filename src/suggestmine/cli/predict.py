@@ -2,24 +2,24 @@
 
 from itertools import tee
 
-from suggestmine.cli import options
+from suggestmine.cli import flags
 from suggestmine.cli.console import print_json
 
 
 def predict(
-    file: options.FilterInput = options.STANDARD_INPUT,
-    model: options.Model = "general",
-    prevalence: options.Prevalence = None,
-    thorough: options.Thorough = False,
-    offline: options.Offline = False,
-    device: options.Device = "cpu",
+    file: flags.FilterInput = flags.STANDARD_INPUT,
+    model: flags.Model = "general",
+    prevalence: flags.Prevalence = None,
+    thorough: flags.Thorough = False,
+    offline: flags.Offline = False,
+    device: flags.Device = "cpu",
 ) -> None:
     """Say whether each text is a suggestion, with its score, kind and domain."""
     from suggestmine.encoder.runtime import RunOptions
-    from suggestmine.readers.lines import read_texts
+    from suggestmine.readers.core.lines import read_texts
     from suggestmine.suggestions.classifier import Classifier
 
-    classifier = Classifier(model, RunOptions(offline, device), thorough=thorough)
+    classifier = Classifier(model, RunOptions(offline, device, thorough=thorough))
     lines, texts, questions = tee(read_texts(file), 3)
     answers = classifier.predict(
         (line.text for line in texts), (line.question for line in questions), prevalence=prevalence

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from suggestmine.cli import options
+from suggestmine.cli import flags
 from suggestmine.cli.console import print_json, printable, say
 
 _SHOWN_CHARS = 600
@@ -25,7 +25,7 @@ def search(
         ),
     ] = None,
     limit: Annotated[int, typer.Option(min=1, max=100_000, help="The most results to show.")] = 20,
-    as_json: options.Json = False,
+    as_json: flags.Json = False,
 ) -> None:
     """Search a workspace, best match first."""
     from suggestmine.api import mining

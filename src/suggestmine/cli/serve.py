@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from suggestmine.cli.console import terminal_progress
-from suggestmine.server.running import DEFAULT_PORT
+from suggestmine.server.serving import DEFAULT_PORT
 
 
 def serve(

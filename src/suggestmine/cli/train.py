@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from suggestmine.cli import options
+from suggestmine.cli import flags
 from suggestmine.cli.console import say, terminal_progress
 
 
@@ -36,9 +36,9 @@ def train(
     ] = None,
     adapter_width: Annotated[int | None, typer.Option(help="32 by default.")] = None,
     validation_share: Annotated[float | None, typer.Option(help="The share held out.")] = None,
-    prevalence: options.Prevalence = None,
+    prevalence: flags.Prevalence = None,
     seed: int = 0,
-    offline: options.Offline = False,
+    offline: flags.Offline = False,
 ) -> None:
     """Train a pack on your own labels. Run it again after an interruption to resume."""
     from suggestmine.api.training import train_pack

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from suggestmine.encoder.locating import EncoderSource, cache_folder, locate
 from suggestmine.encoder.packs import Pack, head_depths, reading_pack
-from suggestmine.encoder.source import EncoderSource, cache_folder, locate
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 
 STUDENT_FILE = "student.onnx"
 # Raise this when graph.py changes what it writes, so that cached models are built again.
@@ -17,7 +17,7 @@ _GRAPH_VERSION = 2
 
 def assembled_folder(source: EncoderSource, pack: Pack | None, int8: bool) -> Path:
     weights = pack.weights_hash if pack else None
-    key = digest(_GRAPH_VERSION, sorted(source.hashes.items()), weights, int8)
+    key = short_hash(_GRAPH_VERSION, sorted(source.hashes.items()), weights, int8)
     return cache_folder() / "models" / key
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from suggestmine.encoder.locating import DEFAULT_ENCODER, EncoderSource
 from suggestmine.encoder.runtime import Feed, RunOptions, Runtime
-from suggestmine.encoder.source import DEFAULT_ENCODER, EncoderSource
 from suggestmine.encoder.weights import Floats
 
 

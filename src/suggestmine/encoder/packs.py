@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from suggestmine.encoder.source import ENCODER_FILES, EncoderSource
+from suggestmine.encoder.locating import ENCODER_FILES, EncoderSource
 from suggestmine.errors import InputError
 from suggestmine.files import sha256
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 
 PACK_FORMAT = 1
 SHIPPED = Path(__file__).parents[1] / "packs"
@@ -34,7 +34,7 @@ class Pack:
     @property
     def fingerprint(self) -> str:
         """Changes whenever the pack could give another answer."""
-        return digest(self.weights_hash, json.dumps(self.settings, sort_keys=True))
+        return short_hash(self.weights_hash, json.dumps(self.settings, sort_keys=True))
 
     def weights(self) -> dict[str, NDArray[Any]]:
         return load_file(self.folder / _WEIGHTS)

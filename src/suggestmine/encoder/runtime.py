@@ -6,20 +6,21 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
 from suggestmine.encoder.assembly import STUDENT_FILE, assemble
+from suggestmine.encoder.locating import EncoderSource
 from suggestmine.encoder.packs import Pack
-from suggestmine.encoder.source import EncoderSource
 from suggestmine.encoder.tokens import Window, Windower
 from suggestmine.errors import InputError, SetupError
 
 Feed = dict[str, NDArray[Any]]
 Result = TypeVar("Result")
+Session: TypeAlias = onnxruntime.InferenceSession
 
 # On a processor, small batches keep a layer's activations in the core's own cache.
 _BATCH_TOKENS = {"cpu": 384, "cuda": 16384}
@@ -30,6 +31,7 @@ class RunOptions:
     offline: bool = False
     device: str = "cpu"
     threads: int | None = None  # all cores, or SUGGESTMINE_THREADS
+    thorough: bool = False  # every layer for every sentence
 
 
 class Runtime:
@@ -37,7 +39,7 @@ class Runtime:
 
     def __init__(self, source: EncoderSource, pack: Pack | None, options: RunOptions) -> None:
         provider = _provider(options.device)
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # in case the caller imported it before us
         folder = assemble(source, pack, int8=options.device == "cpu", offline=options.offline)
         try:
             self.windower = Windower(folder / "tokenizer.json")
@@ -103,7 +105,7 @@ def _provider(device: str) -> str:
 
 def open_session(
     model: Path | bytes, provider: str = "CPUExecutionProvider", *, keep_memory: bool = True
-) -> onnxruntime.InferenceSession:
+) -> Session:
     options = onnxruntime.SessionOptions()
     # Whole batches on separate cores scale better than one small product split among them.
     options.intra_op_num_threads = 1

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from suggestmine.grouping.phrases import FUNCTION_WORDS, asks, content_words, core_phrase
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 
 _MAX_WORDS, _MAX_CHARS, _MAX_MEMBERS = 14, 100, 200
 _CLAUSE_END = re.compile(r"[,;(]|\s[-–—]\s|\.\.|\s(?:because|since|so|as|which|and)\s", re.I)
@@ -17,7 +17,7 @@ _LETTERS = re.compile(r"[^\W\d_]{4,}")
 
 def title_of(texts: Iterable[str]) -> str:
     """The same whatever the order of the texts."""
-    phrases = [core_phrase(text) for text in sorted(texts, key=digest)[:_MAX_MEMBERS]]
+    phrases = [core_phrase(text) for text in sorted(texts, key=short_hash)[:_MAX_MEMBERS]]
     commonest, uses = min(Counter(phrases).items(), key=lambda item: (-item[1], item[0]))
     if uses == len(phrases) or uses > max(1, len(phrases) / 3):
         return max(_clauses(commonest), key=len)

@@ -12,7 +12,9 @@ _LEADING_GROUPS_OF_A_KIND, _SAMPLE_OF_A_DOMAIN = 20, 30
 _QUOTE_CHARS = 200
 
 
-def store_attention(db: sqlite3.Connection, classifier: Classifier) -> None:
+def store_attention(db: sqlite3.Connection, classifier: Classifier, *, afresh: bool) -> None:
+    if afresh:
+        db.execute("DELETE FROM attention")
     rows = db.execute(
         "SELECT suggestion_id, text, context, kind, domain, group_id, person, score"
         " FROM findings ORDER BY suggestion_id"

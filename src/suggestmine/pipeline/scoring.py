@@ -5,18 +5,16 @@ It touches no workspace, so it runs unchanged on another machine.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate, pairwise, starmap
-from typing import NamedTuple
 
 import numpy as np
 
-from suggestmine.encoder.weights import Floats
-from suggestmine.pipeline.resume import ResumeCache
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.suggestions.kinds import KINDS
 from suggestmine.text.language import is_foreign
 from suggestmine.text.sentences import sentence_spans
+from suggestmine.workspace.resume import ResumeCache
+from suggestmine.workspace.sentences import Job, Scored, Sentence
 
 FOREIGN = "in a language that the pack doesn't know"
 _BATCH_CHARS = 200_000  # enough for full batches of every length; a few seconds of work
@@ -27,29 +25,6 @@ _NO_ANSWER = re.compile(
     r"|unanswered|skipped|(left )?blank|missing|null|n/?a)\W{0,3}",
     re.IGNORECASE,
 )
-
-
-class Job(NamedTuple):
-    """A record's passages, each as (text, context)."""
-
-    key: int
-    passages: list[tuple[str, str | None]]
-
-
-class Sentence(NamedTuple):
-    passage: int  # index into the job's passages
-    start: int
-    end: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Scored:
-    key: int
-    is_foreign: bool
-    sentences: list[Sentence]
-    logits: Floats  # (sentences, kinds)
-    domains: list[str]
 
 
 Scorer = Callable[[Iterable[list[Job]]], Iterator[list[Scored]]]

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from suggestmine.errors import InputError
-from suggestmine.readers.formats import EXPORTS, find_format, read_tables
-from suggestmine.readers.log import ReadLog
-from suggestmine.readers.objects import read_objects
-from suggestmine.readers.options import ROLES, ReadOptions
-from suggestmine.readers.paths import PathLike, find_sources, short_names
-from suggestmine.readers.source import Source
-from suggestmine.readers.table import Row, Table
-from suggestmine.readers.tabular import has_thread_column, table_records
-from suggestmine.readers.threads import read_whole_threads
+from suggestmine.readers.core.log import ReadLog
+from suggestmine.readers.core.paths import PathLike, find_sources, short_names
+from suggestmine.readers.core.read_options import ROLES, ReadOptions
+from suggestmine.readers.core.source import Source
+from suggestmine.readers.registry import EXPORTS, find_format, read_tables
+from suggestmine.readers.services.thread_lines import read_whole_threads
+from suggestmine.readers.tables.objects import read_objects
+from suggestmine.readers.tables.table import Row, Table
+from suggestmine.readers.tables.tabular import has_thread_column, table_records
 from suggestmine.records import Record, Thread
 
 

@@ -1,16 +1,16 @@
 """Everything that the exported files say, read from a workspace at one moment."""
 
-import sqlite3
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from suggestmine.report.segments import Excess, find_excesses
-from suggestmine.report.threads import ShownThread, load_threads
+from suggestmine.report.shown_threads import ShownThread, load_threads
 from suggestmine.report.trends import News, Trends, find_news, find_trends
 from suggestmine.workspace.findings import NO_KIND, Finding, load_findings, load_origins
 from suggestmine.workspace.groups import Group, load_groups
 from suggestmine.workspace.privacy import privacy_of
-from suggestmine.workspace.store import get_setting, transaction
+from suggestmine.workspace.runs import latest_runs
+from suggestmine.workspace.store import Database, get_setting, transaction
 from suggestmine.workspace.summary import SUMMARY_FORMAT, summarise
 
 # In the order of the page.
@@ -52,23 +52,18 @@ class Contents:
         return [group for group in self.groups if (group.kind or NO_KIND) == kind]
 
 
-def read_contents(db: sqlite3.Connection) -> Contents:
+def read_contents(db: Database) -> Contents:
     with transaction(db, write=False):
         privacy = privacy_of(db)
         origins_by_key = load_origins(db, privacy)
         origins = origins_by_key.values()
         findings = load_findings(db, origins_by_key, privacy)
         groups = load_groups(db, findings, privacy)
-        runs = db.execute(
-            "SELECT time, (SELECT count(*) FROM records WHERE first_run = run"
-            " AND record IN (SELECT record FROM passages)) AS added"
-            " FROM runs ORDER BY run DESC LIMIT 12"
-        )
         return Contents(
             summary=privacy.everywhere({"format": SUMMARY_FORMAT} | asdict(summarise(db))),
             sources=list(dict.fromkeys(origin.source for origin in origins)),
             people=len({origin.person for origin in origins}),
-            runs=[dict(run) for run in runs],
+            runs=latest_runs(db),
             kinds=get_setting(db, "rules")["kinds"] or [NO_KIND],
             acts=get_setting(db, "acts") or [],
             acts_model=get_setting(db, "acts_model"),

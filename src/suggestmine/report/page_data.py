@@ -9,7 +9,7 @@ from dataclasses import asdict
 from typing import Any
 
 from suggestmine.report.contents import Contents
-from suggestmine.report.threads import ShownPost
+from suggestmine.report.shown_threads import ShownPost
 from suggestmine.report.words import domain_words
 from suggestmine.workspace.findings import NO_KIND, Field, Finding, Origin
 from suggestmine.workspace.store import timestamp

@@ -8,9 +8,9 @@ from filelock import FileLock
 from suggestmine.errors import SetupError
 from suggestmine.files import write_text
 from suggestmine.report.contents import read_contents
+from suggestmine.report.csv_files import TABLE_FILES, write_tables
 from suggestmine.report.digest import digest
 from suggestmine.report.page import report_page
-from suggestmine.report.tables import TABLE_FILES, write_tables
 from suggestmine.workspace.store import open_workspace
 
 RENDERED_FILES = ("report.html", "summary.json", "digest.md", *TABLE_FILES)

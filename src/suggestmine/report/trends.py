@@ -1,6 +1,5 @@
 """Which groups are rising, and which are new since the previous run."""
 
-import sqlite3
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -10,6 +9,8 @@ from datetime import date
 from suggestmine.report.significance import MIN_PEOPLE, Comparison, supported
 from suggestmine.workspace.findings import Origin
 from suggestmine.workspace.groups import Group
+from suggestmine.workspace.runs import run_time
+from suggestmine.workspace.store import Database
 
 _WINDOW_DAYS = (7, 14, 30, 60, 90, 180, 365, 730)
 _MIN_SHARE, _MAX_SHARE = 0.15, 0.55  # of the dated records, in a recent window
@@ -53,14 +54,12 @@ def find_trends(origins: Collection[Origin], groups: Sequence[Group]) -> Trends 
     return Trends(days[0], days[-1], chart_from, dict(Counter(days)), list(windows), rising)
 
 
-def find_news(
-    db: sqlite3.Connection, origins: Collection[Origin], groups: Sequence[Group]
-) -> News | None:
+def find_news(db: Database, origins: Collection[Origin], groups: Sequence[Group]) -> News | None:
     runs = {origin.first_run for origin in origins}
     if len(runs) < 2:
         return None
     run = max(runs)
-    (time,) = db.execute("SELECT time FROM runs WHERE run = ?", (run,)).fetchone()
+    time = run_time(db, run)
     people = {}
     for group in groups:
         earlier = {m.origin.person for m in group.members if m.origin.first_run < run}

@@ -10,15 +10,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from suggestmine.encoder.source import DEFAULT_ENCODER
+from suggestmine.encoder.locating import DEFAULT_ENCODER
 from suggestmine.files import write_text
 from suggestmine.metrics import binary_scores
 from suggestmine.progress import Progress
 from suggestmine.reproduce import datasets
 from suggestmine.suggestions.classifier import DEFAULT_MODEL, Classifier
 from suggestmine.suggestions.examples import Example
-from suggestmine.text.normalise import comparison_key, digest
-from suggestmine.train.run import train_pack
+from suggestmine.text.normalise import comparison_key, short_hash
+from suggestmine.train.pack_training import train_pack
 from suggestmine.train.settings import TrainSettings
 
 _SIZES = (50, 100, 200)
@@ -27,7 +27,7 @@ _PAIRS_PER_LABEL = 3  # SetFit's `num_iterations`; its usual 20 takes seven time
 
 def run(data: Path, output: Path, progress: Progress) -> None:
     distinct = {comparison_key(example.text): example for example in datasets.odsm_tweets(data)}
-    shuffled = sorted(distinct.values(), key=lambda example: digest(example.text))
+    shuffled = sorted(distinct.values(), key=lambda example: short_hash(example.text))
     yes, no = ([e for e in shuffled if e.suggestion == wanted] for wanted in (True, False))
     # One in five is a suggestion, in the labels and in the test.
     most = max(_SIZES) // 5

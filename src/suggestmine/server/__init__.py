@@ -1,5 +1,5 @@
 """The page on which a workspace is corrected, and the HTTP API."""
 
-from suggestmine.server.running import serve
+from suggestmine.server.serving import serve
 
 __all__ = ["serve"]

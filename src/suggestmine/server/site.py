@@ -1,6 +1,5 @@
 """The one workspace that a server holds: its connections, its models and its exported files."""
 
-import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -13,10 +12,11 @@ from suggestmine.progress import Progress
 from suggestmine.records import Thread
 from suggestmine.report import render
 from suggestmine.suggestions.classifier import Classifier, Prediction
-from suggestmine.workspace.store import get_setting, open_workspace
+from suggestmine.workspace.runs import count_runs
+from suggestmine.workspace.store import Database, get_setting, open_workspace
 
 _RENDER_AFTER_SECONDS = 2.0
-_LOCK_WAIT_MS = 1000
+_LOCK_WAIT_SECONDS = 1
 _TURN_WAIT_SECONDS = 10
 
 
@@ -29,22 +29,21 @@ class Site:
         self._classifier = lru_cache(1)(lambda name: Classifier(name))
         self._act_model = lru_cache(1)(lambda name: ActModel.load(name))
         with self.reading() as db:
-            if not db.execute("SELECT 1 FROM runs").fetchone():
+            if not count_runs(db):
                 raise InputError(f"{folder}: nothing has been mined here yet. Run `mine` first.")
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
+    def reading(self) -> Iterator[Database]:
         with open_workspace(self._folder) as db:
             yield db
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
+    def writing(self) -> Iterator[Database]:
         """Our own writers take turns here, so a locked database means that `mine` is running."""
         if not self._writing.acquire(timeout=_TURN_WAIT_SECONDS):
             raise SetupError("the workspace is busy, and nothing was saved. Try again shortly.")
         try:
-            with open_workspace(self._folder) as db:
-                db.execute(f"PRAGMA busy_timeout = {_LOCK_WAIT_MS}")
+            with open_workspace(self._folder, wait_seconds=_LOCK_WAIT_SECONDS) as db:
                 yield db
         finally:
             self._writing.release()

@@ -53,7 +53,7 @@ class AreaSorter:
 
 def _pairs(path: Path) -> list[tuple[str, str]]:
     from suggestmine.readers import read_rows
-    from suggestmine.readers.lines import read_lines
+    from suggestmine.readers.core.lines import read_lines
 
     if path.suffix.lower() in _TABLES:
         rows = [{k.strip().lower(): v for k, v in row.items()} for _, row in read_rows(path)]

@@ -15,9 +15,9 @@ from suggestmine.encoder.runtime import Feed, RunOptions, Runtime
 from suggestmine.encoder.tokens import Window, strongest_windows
 from suggestmine.encoder.weights import Floats
 from suggestmine.suggestions.calibration import check_share
+from suggestmine.suggestions.decision import DecisionRules, Verdicts
 from suggestmine.suggestions.kinds import KINDS, OTHER_DOMAIN, suggestion_odds
-from suggestmine.suggestions.rules import Rules, Verdicts
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 from suggestmine.text.sentences import split_sentences
 
 DEFAULT_MODEL = "general"
@@ -43,24 +43,19 @@ class Prediction:
 
 class Classifier:
     def __init__(
-        self,
-        model: str | Path = DEFAULT_MODEL,
-        options: RunOptions | None = None,
-        *,
-        thorough: bool = False,
+        self, model: str | Path = DEFAULT_MODEL, options: RunOptions | None = None
     ) -> None:
         self.pack = load_pack(model, TASK)
         self.options = options or RunOptions()
-        self.thorough = thorough
         with reading_pack(self.pack.folder):
-            self.rules = Rules.from_settings(self.pack.settings)
+            self.rules = DecisionRules.from_settings(self.pack.settings)
             if self.pack.encoder is None:
                 raise KeyError("encoder")
             self.encoder = self.pack.encoder
 
     @property
     def fingerprint(self) -> str:
-        return digest(self.pack.fingerprint, self.thorough)
+        return short_hash(self.pack.fingerprint, self.options.thorough)
 
     @cached_property
     def runtime(self) -> Runtime:
@@ -119,7 +114,7 @@ class Classifier:
     def _ask_student(self, windows: list[Window]) -> tuple[Floats, NDArray[np.intp]]:
         """Its logits, and the windows that the encoder has to read after all."""
         answers, student = self._blank(len(windows)), self.runtime.student
-        if student is None or self.rules.student_margin is None or self.thorough:
+        if student is None or self.rules.student_margin is None or self.options.thorough:
             return answers, np.arange(len(windows))
         run = partial(student.run, ["logits"])
         for batch, (logits,) in self.runtime.map(run, windows, scale=_STUDENT_BATCH_SCALE):
@@ -137,7 +132,7 @@ class Classifier:
         ):
             states, logits = stage.run(["states_out", "logits"], feed)
             answers[going] = logits = self.rules.shifted(logits)
-            if margin is not None and not self.thorough:
+            if margin is not None and not self.options.thorough:
                 unsure = self.rules.certainty(logits) < margin
                 if stage not in self.runtime.stages[-2:]:
                     is_other = self.rules.suggestion.margin(suggestion_odds(logits)) < 0

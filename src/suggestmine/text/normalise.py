@@ -12,6 +12,12 @@ def comparison_key(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub("", text.lower())
 
 
+def wording_of(text: str) -> str:
+    """A key that texts share when they differ only in case, spacing or punctuation."""
+    # "C++" and "C#" are different requests.
+    return short_hash(comparison_key(text.replace("++", "pp").replace("#", "sharp")) or text)
+
+
 def encodable(text: str) -> str:
     """JSON and file names can hold half a surrogate pair, which tokenizers, SQLite and terminals
     refuse. One "?" takes its place, so offsets hold."""
@@ -26,7 +32,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.lower().replace("’", "'"))
 
 
-def digest(*parts: object) -> str:
+def short_hash(*parts: object) -> str:
     """A short hash that is the same on every run and machine."""
     joined = "\x1f".join(map(str, parts))
     return blake2b(joined.encode("utf-8", "replace"), digest_size=8).hexdigest()

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from suggestmine.metrics import Ranking, prevalence_weights
 from suggestmine.suggestions.calibration import Calibration
+from suggestmine.suggestions.decision import DecisionRules, domain_shares
 from suggestmine.suggestions.examples import Example
 from suggestmine.suggestions.kinds import suggestion_odds
-from suggestmine.suggestions.rules import Rules, domain_shares
 
 _PREVALENCES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9)
 _EXIT_MARGINS = np.arange(0.75, 5.1, 0.25)
@@ -74,7 +74,9 @@ def fit_calibration(
     return Calibration(slope, intercept, prevalence, thresholds)
 
 
-def with_exits(rules: Rules, heads: NDArray[Any], examples: Sequence[Example]) -> Rules:
+def with_exits(
+    rules: DecisionRules, heads: NDArray[Any], examples: Sequence[Example]
+) -> DecisionRules:
     """Give each early head the lowest margin that it can afford. `heads` is (heads, sentences,
     outputs), the last head last."""
     truth = np.array([example.suggestion for example in examples])

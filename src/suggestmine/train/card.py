@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from suggestmine.metrics import BinaryScores
+from suggestmine.suggestions.decision import DecisionRules
 from suggestmine.suggestions.evaluation import as_markdown
 from suggestmine.suggestions.examples import Example
-from suggestmine.suggestions.rules import Rules
 from suggestmine.train.settings import TrainSettings
 
 
@@ -27,7 +27,7 @@ def write_card(
     name: str,
     encoder: str,
     settings: TrainSettings,
-    rules: Rules,
+    rules: DecisionRules,
     training: Sequence[Example],
     result: TrainResult,
 ) -> str:

@@ -14,15 +14,16 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from suggestmine.encoder.locating import locate
 from suggestmine.encoder.packs import write_pack
-from suggestmine.encoder.source import locate
+from suggestmine.encoder.runtime import RunOptions
 from suggestmine.encoder.tokens import Window
 from suggestmine.encoder.weights import Floats, read_weights
 from suggestmine.metrics import Ranking, prevalence_weights
 from suggestmine.progress import QUIET, Progress
 from suggestmine.suggestions.classifier import TASK, Classifier
+from suggestmine.suggestions.decision import DecisionRules
 from suggestmine.suggestions.examples import Example
-from suggestmine.suggestions.rules import Rules
 from suggestmine.train.student import Student, fit_student, student_logits
 
 Asked = tuple[str, str | None]  # a sentence and its context
@@ -44,7 +45,7 @@ def add_student(
 ) -> None:
     """The student learns the pack's answers to `texts`, and then also to the `spare` ones that
     it doubts most, and to misspelt copies."""
-    teacher = Classifier(folder, thorough=True)
+    teacher = Classifier(folder, RunOptions(thorough=True))
     windows = _whole_windows(teacher, texts)
     answers = _answers(teacher, texts, windows, progress)
     torch.manual_seed(0)
@@ -83,7 +84,11 @@ def _install(teacher: Classifier, student: Student, validation: Sequence[Example
 
 
 def _lowest_margin(
-    rules: Rules, examples: Sequence[Example], full: Floats, student: Floats, fallback: Floats
+    rules: DecisionRules,
+    examples: Sequence[Example],
+    full: Floats,
+    student: Floats,
+    fallback: Floats,
 ) -> float | None:
     """`fallback` holds the logits that a sentence gets if the student passes it on."""
 
@@ -96,7 +101,7 @@ def _lowest_margin(
     return min(takewhile(is_affordable, _MARGINS), default=None)
 
 
-def _figures(rules: Rules, examples: Sequence[Example], logits: Floats) -> NDArray[Any]:
+def _figures(rules: DecisionRules, examples: Sequence[Example], logits: Floats) -> NDArray[Any]:
     """Average precision at even odds, and F1 of suggestions and of problems."""
     verdicts, truth = rules.judge(logits), np.array([example.suggestion for example in examples])
     is_problem = np.array([example.kind == "problem" for example in examples])

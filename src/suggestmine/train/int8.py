@@ -7,11 +7,10 @@ serve them.
 from typing import Any
 
 import torch
-from onnxruntime import InferenceSession
 from torch import Tensor, nn
 
 from suggestmine.encoder.graph import build_product
-from suggestmine.encoder.runtime import open_session
+from suggestmine.encoder.runtime import Session, open_session
 from suggestmine.train.network import AdaptedEncoder
 
 
@@ -40,7 +39,7 @@ class _Int8Linear(nn.Module):
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(
-        context: Any, states: Tensor, ahead: InferenceSession, back: InferenceSession, bias: Tensor
+        context: Any, states: Tensor, ahead: Session, back: Session, bias: Tensor
     ) -> Tensor:
         context.back = back
         return _run(ahead, states).add_(bias)
@@ -50,5 +49,5 @@ class _Product(torch.autograd.Function):
         return _run(context.back, gradient), None, None, None
 
 
-def _run(session: InferenceSession, states: Tensor) -> Tensor:
+def _run(session: Session, states: Tensor) -> Tensor:
     return torch.from_numpy(session.run(None, {"states": states.detach().contiguous().numpy()})[0])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from suggestmine.encoder.source import DEFAULT_ENCODER
+from suggestmine.encoder.locating import DEFAULT_ENCODER
 from suggestmine.errors import InputError
 from suggestmine.suggestions.calibration import check_share
 

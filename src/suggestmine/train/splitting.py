@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from suggestmine.errors import InputError
 from suggestmine.suggestions.examples import Example, without
-from suggestmine.text.normalise import comparison_key, digest
+from suggestmine.text.normalise import comparison_key, short_hash
 
 MIN_EXAMPLES_PER_CLASS = 8
 _OTHERS_PER_SUGGESTION, _MAX_WEIGHT = 2, 8
@@ -37,7 +37,7 @@ def split(
 
     def stratum(key: str) -> tuple[bool, str, str]:
         members = families[key]
-        return any(e.suggestion for e in members), members[0].domain or "", digest(seed, key)
+        return any(e.suggestion for e in members), members[0].domain or "", short_hash(seed, key)
 
     training: list[Example] = []
     validation: list[Example] = []

@@ -1,5 +1,5 @@
 """The output folder's SQLite file: its schema, migrations and queries."""
 
-from suggestmine.workspace.labels import labelled_examples, labelled_threads
+from suggestmine.workspace.training_data import labelled_examples, labelled_threads
 
 __all__ = ["labelled_examples", "labelled_threads"]

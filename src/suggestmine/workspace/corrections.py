@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from suggestmine.acts.labels import FEEDBACK
 from suggestmine.errors import InputError
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 from suggestmine.workspace.findings import NO_KIND
 from suggestmine.workspace.privacy import STAND_IN_PREFIX
 from suggestmine.workspace.store import (
@@ -108,7 +108,7 @@ def split_group(db: sqlite3.Connection, suggestion_ids: Sequence[str]) -> Change
             wordings.add(finding["wording"])
         if wordings == _require_group(db, finding["group_id"]):
             raise InputError("that would move the whole group. Leave some quote with other words.")
-        group_id = f"g{digest('split', _next_change(db), *sorted(wordings))}"
+        group_id = f"g{short_hash('split', _next_change(db), *sorted(wordings))}"
         return _move(db, wordings, group_id, "Split off a new group")
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from suggestmine.records import Passage, Placement, Record
 from suggestmine.suggestions.kinds import OPENING_POST_CONTEXT, REPLY_CONTEXT
-from suggestmine.text.normalise import digest, encodable
+from suggestmine.text.normalise import encodable, short_hash
 from suggestmine.workspace.edits import find_edits
 from suggestmine.workspace.store import timestamp
 from suggestmine.workspace.thread_names import ThreadNames
@@ -53,6 +53,15 @@ def ingest(db: sqlite3.Connection, records: Iterable[Record], run: int) -> Intak
     return intake
 
 
+def has_text(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("SELECT 1 FROM passages").fetchone())
+
+
+def count_foreign_seen(db: sqlite3.Connection) -> int:
+    query = "SELECT count(*) FROM records JOIN seen USING (record) WHERE is_foreign"
+    return db.execute(query).fetchone()[0]
+
+
 class _FileIntake:
     def __init__(
         self, db: sqlite3.Connection, run: int, file: int, intake: Intake, threads: ThreadNames
@@ -65,7 +74,7 @@ class _FileIntake:
         db.execute("DELETE FROM copies")
 
     def add(self, record: Record) -> None:
-        text_digest = digest(*sorted(passage.text for passage in record.passages))
+        text_digest = short_hash(*sorted(passage.text for passage in record.passages))
         row = _details(record) | {"text_digest": text_digest}
         if record.placement:
             row["thread_id"] = self._threads.of(record, record.placement, text_digest)
@@ -114,22 +123,22 @@ class _FileIntake:
 
     def _identity(self, record: Record, row: dict[str, Any]) -> str:
         if record.has_own_id:
-            return digest(row["thread_id"], record.id)
+            return short_hash(row["thread_id"], record.id)
         # With no id, a record is what it says. Equal rows of one file are still separate people.
-        content = digest(row["text_digest"], row["thread_id"], record.author, row["time"])
+        content = short_hash(row["text_digest"], row["thread_id"], record.author, row["time"])
         (copies,) = self._db.execute(
             "INSERT INTO copies VALUES (?, 1) ON CONFLICT DO UPDATE SET copies = copies + 1"
             " RETURNING copies",
             (content,),
         ).fetchone()
-        return digest(content, copies)
+        return short_hash(content, copies)
 
     def _insert(self, record: Record, row: dict[str, Any]) -> int:
         insert = (
             f"INSERT INTO records (uid, {', '.join(row)}) VALUES (?{', ?' * len(row)})"
             " ON CONFLICT (uid) DO NOTHING"
         )
-        uids = (digest(row["identity"], row["text_digest"], number) for number in count())
+        uids = (short_hash(row["identity"], row["text_digest"], number) for number in count())
         attempts = (self._db.execute(insert, (uid, *row.values())) for uid in uids)
         key = next(attempt.lastrowid or 0 for attempt in attempts if attempt.rowcount)
         self._db.executemany(

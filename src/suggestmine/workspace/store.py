@@ -10,21 +10,26 @@ from typing import Any
 
 from suggestmine.errors import InputError, SetupError
 
+Database = sqlite3.Connection  # other packages only hand it on
+
 DATABASE = "workspace.sqlite"
-# Script n takes format n to n + 1. Once released, a script never changes: add another.
-MIGRATIONS = (Path(__file__).with_name("schema.sql"),)
+# Folder n's scripts, in name order, make format n from the one before. Once released, a folder
+# never changes: add another.
+MIGRATIONS = tuple(Path(__file__).with_name("migrations") / str(number) for number in (1, 2))
 _APPLICATION_ID = int.from_bytes(b"sgmn")
 _WAIT_SECONDS = 30
 
 
 @contextmanager
-def open_workspace(folder: Path, *, create: bool = False) -> Iterator[sqlite3.Connection]:
+def open_workspace(
+    folder: Path, *, create: bool = False, wait_seconds: float = _WAIT_SECONDS
+) -> Iterator[sqlite3.Connection]:
     """A connection in autocommit mode, with rows by name. Storage failures get a clear error."""
     path = folder / DATABASE
     if not create and not path.is_file():
         raise InputError(f"{folder}: not a workspace. Give the folder that `mine -o` wrote.")
     try:
-        with closing(sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)) as db:
+        with closing(sqlite3.connect(path, wait_seconds, isolation_level=None)) as db:
             db.row_factory = sqlite3.Row
             _migrate(db, path)
             db.execute("PRAGMA foreign_keys = ON")
@@ -91,9 +96,10 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
     if version() < len(MIGRATIONS):
         db.execute("PRAGMA journal_mode = WAL")  # readers go on while a run writes
         with transaction(db):
-            for script in MIGRATIONS[version() :]:
-                for statement in _statements(script):
-                    db.execute(statement)
+            for folder in MIGRATIONS[version() :]:
+                for script in sorted(folder.glob("*.sql")):
+                    for statement in _statements(script):
+                        db.execute(statement)
             db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
@@ -41,6 +41,36 @@ def all_threads(db: sqlite3.Connection) -> Iterator[StoredThread]:
     )
     for (thread_id,) in db.execute(query).fetchall():
         yield load_thread(db, thread_id)
+
+
+def has_threads(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("SELECT 1 FROM records WHERE thread_id IS NOT NULL").fetchone())
+
+
+def unlabelled_threads(db: sqlite3.Connection) -> list[str]:
+    rows = db.execute(
+        "SELECT DISTINCT thread_id FROM records WHERE thread_id IS NOT NULL"
+        " AND record NOT IN (SELECT record FROM post_acts)"
+    )
+    return [thread_id for (thread_id,) in rows]
+
+
+def store_acts(
+    db: sqlite3.Connection, stored: StoredThread, acts: Sequence[Sequence[object]]
+) -> None:
+    """For each post: its act, acts, confidence, spans and outcome, as `post_acts` holds them."""
+    rows = [(row["record"], *own) for row, own in zip(stored.rows, acts, strict=True)]
+    db.executemany("INSERT OR REPLACE INTO post_acts VALUES (?, ?, ?, ?, ?, ?)", rows)
+
+
+def forget_acts(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM post_acts")
+
+
+def handled_threads(db: sqlite3.Connection) -> dict[str, int | None]:
+    """How many posts each had when the user marked it."""
+    query = "SELECT target, detail FROM corrected WHERE subject = 'handled' AND value != ''"
+    return {thread_id: json.loads(detail).get("posts") for thread_id, detail in db.execute(query)}
 
 
 def load_thread(db: sqlite3.Connection, thread_id: str) -> StoredThread:

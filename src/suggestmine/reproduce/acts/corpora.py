@@ -11,7 +11,7 @@ from suggestmine.acts.labels import FEEDBACK
 from suggestmine.errors import InputError
 from suggestmine.readers import read, read_threads
 from suggestmine.records import Post, Record, Thread
-from suggestmine.text.normalise import comparison_key, digest
+from suggestmine.text.normalise import comparison_key, short_hash
 
 LABELS = Path(__file__).parents[4] / "datasets" / "acts"
 STACK_EXCHANGE_SITES = ("quantum_computing", "history_meta")
@@ -97,7 +97,7 @@ def _source_posts(
     posts, titles = {}, {}
     for source, paths in files.items():
         # Message ids hold people's host names, so the labels name messages by a hash.
-        rename: Callable[[str], str] = digest if source == HTTPD else str
+        rename: Callable[[str], str] = short_hash if source == HTTPD else str
         for record in read([_existing(path) for path in paths]):
             if place := record.placement:
                 posts[source, rename(place.thread_id), rename(record.id)] = _as_post(record)

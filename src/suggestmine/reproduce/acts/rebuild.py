@@ -8,8 +8,8 @@ from suggestmine.acts import ActModel
 from suggestmine.acts.labels import ACTS, gold_of
 from suggestmine.acts.methods import DEFAULT_METHOD, METHODS
 from suggestmine.acts.training import fit_acts, save_acts
+from suggestmine.encoder.locating import DEFAULT_ENCODER
 from suggestmine.encoder.packs import check_pack_target
-from suggestmine.encoder.source import DEFAULT_ENCODER
 from suggestmine.records import Thread
 from suggestmine.reproduce.acts import corpora
 from suggestmine.reproduce.acts.pack_scores import PackScores, score_pack

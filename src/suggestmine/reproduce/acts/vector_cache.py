@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from suggestmine.encoder.embedder import Embedder
-from suggestmine.encoder.source import DEFAULT_ENCODER, cache_folder
+from suggestmine.encoder.locating import DEFAULT_ENCODER, cache_folder
 from suggestmine.encoder.weights import Floats
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 
 
 class CachedEmbedder:
@@ -27,7 +27,7 @@ class CachedEmbedder:
     def embed(self, texts: Sequence[str]) -> Floats:
         if not texts:
             return self._embedder.embed(texts)
-        keys = [digest(text) for text in texts]
+        keys = [short_hash(text) for text in texts]
         with closing(sqlite3.connect(self._path, timeout=60)) as db, db:
             db.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
             query = "SELECT key, vector FROM vectors WHERE key = ?"

@@ -6,14 +6,14 @@ from suggestmine.progress import Progress
 from suggestmine.reproduce import datasets
 from suggestmine.reproduce.packs import public_labels
 from suggestmine.reproduce.packs.figures import add_to_card
-from suggestmine.reproduce.packs.labels import Sources, labelled_sentences, written_sentences
+from suggestmine.reproduce.packs.own_labels import Sources, labelled_sentences, written_sentences
 from suggestmine.reproduce.packs.review_labels import with_review_labels
 from suggestmine.reproduce.packs.student_texts import student_texts
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.suggestions.examples import Example, without
 from suggestmine.text.sentences import split_sentences
 from suggestmine.train.distilling import add_student
-from suggestmine.train.run import train_pack
+from suggestmine.train.pack_training import train_pack
 from suggestmine.train.settings import TrainSettings
 from suggestmine.train.splitting import split
 

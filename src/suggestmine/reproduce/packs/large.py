@@ -8,7 +8,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from suggestmine.reproduce.datasets import DOMAINS
 from suggestmine.suggestions.examples import Example
-from suggestmine.text.normalise import comparison_key, digest
+from suggestmine.text.normalise import comparison_key, short_hash
 from suggestmine.train.oversampling import ngram_model
 from suggestmine.train.settings import TrainSettings
 
@@ -87,4 +87,4 @@ def _thinned(examples: list[Example]) -> list[Example]:
 
 
 def _lot(example: Example, draw: str) -> int:
-    return int(digest(draw, example.text), 16)
+    return int(short_hash(draw, example.text), 16)

@@ -6,7 +6,7 @@ from suggestmine.progress import Progress
 from suggestmine.reproduce import datasets
 from suggestmine.reproduce.packs.figures import add_to_card
 from suggestmine.suggestions.classifier import Classifier
-from suggestmine.train.run import train_pack
+from suggestmine.train.pack_training import train_pack
 from suggestmine.train.settings import TrainSettings
 
 # The public test sets are balanced, so the threshold is chosen for that.

@@ -6,7 +6,7 @@ from pathlib import Path
 from suggestmine.reproduce.datasets import checked
 from suggestmine.suggestions.examples import Example
 from suggestmine.suggestions.kinds import OTHER_DOMAIN, OTHER_KINDS, REPLY_CONTEXT
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 
 APPS = ("Garmin Connect", "Huawei Health", "Samsung Health")
 
@@ -58,7 +58,7 @@ def peer_reviews(data: Path, count: int) -> list[Example]:
 
 
 def _sample(examples: list[Example], count: int) -> list[Example]:
-    return sorted(examples, key=lambda example: digest(example.text))[:count]
+    return sorted(examples, key=lambda example: short_hash(example.text))[:count]
 
 
 def _rows(data: Path, name: str) -> list[dict[str, str]]:

@@ -7,12 +7,12 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from suggestmine.encoder.embedder import unit_rows
-from suggestmine.encoder.source import DEFAULT_ENCODER, locate
+from suggestmine.encoder.locating import DEFAULT_ENCODER, locate
 from suggestmine.encoder.weights import read_weights
 from suggestmine.grouping.phrases import FUNCTION_WORDS
 from suggestmine.readers import read
 from suggestmine.reproduce.packs import public_labels
-from suggestmine.reproduce.packs.labels import Sources
+from suggestmine.reproduce.packs.own_labels import Sources
 from suggestmine.suggestions.examples import Example
 from suggestmine.text.language import is_foreign
 from suggestmine.text.normalise import comparison_key, word_spans

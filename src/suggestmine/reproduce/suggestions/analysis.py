@@ -7,6 +7,7 @@ from typing import Any
 
 from scipy.stats import hypergeom
 
+from suggestmine.encoder.runtime import RunOptions
 from suggestmine.explain.attention import WordWeights, word_attention
 from suggestmine.explain.cloud import attention_words
 from suggestmine.explain.heatmap import METHODS, ExplainedSentence, WordWeight, heatmap_page
@@ -28,7 +29,7 @@ _CLOUD_SIZE = (480, 280)
 def analyse(corpus: Corpus, output: Path, private: Path) -> dict[str, Any]:
     """On ODSM's training files, with the `paper` pack. The heatmaps quote the data, so they go
     to `private`."""
-    classifier = Classifier("paper", thorough=True)
+    classifier = Classifier("paper", RunOptions(thorough=True))
     suggestions = _by_domain([example for example in corpus.odsm if example.suggestion])
     sage = {
         "all_text": distinctive_words(_by_domain(corpus.odsm), TOP),

@@ -11,7 +11,7 @@ from suggestmine.reproduce.suggestions.balancing import balanced
 from suggestmine.reproduce.suggestions.plan import POOLED, Recipe
 from suggestmine.reproduce.suggestions.preprocessing import preprocess
 from suggestmine.suggestions.examples import Example, without
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 from suggestmine.train.splitting import split
 
 SEMEVAL_SETS = ("semeval-a", "semeval-b")
@@ -83,14 +83,14 @@ class Corpus:
 
 def _fifth(examples: list[Example]) -> list[Example]:
     """Of each domain and class."""
-    return sorted(examples, key=lambda e: (str(e.domain), e.suggestion, digest(e.text)))[::5]
+    return sorted(examples, key=lambda e: (str(e.domain), e.suggestion, short_hash(e.text)))[::5]
 
 
 def sample(
     examples: list[Example], suggestions: int = _QUICK_SUGGESTIONS, others: int = _QUICK_OTHERS
 ) -> list[Example]:
     strata: dict[tuple[str | None, bool], list[Example]] = defaultdict(list)
-    for example in sorted(examples, key=lambda example: digest(example.text)):
+    for example in sorted(examples, key=lambda example: short_hash(example.text)):
         if len(example.text) <= _QUICK_CHARACTERS:
             strata[example.domain, example.suggestion].append(example)
     return [e for (_, yes), rows in strata.items() for e in rows[: suggestions if yes else others]]

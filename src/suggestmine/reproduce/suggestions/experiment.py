@@ -7,11 +7,11 @@ import numpy as np
 
 from suggestmine.progress import Progress
 from suggestmine.reproduce.datasets import DOMAINS
+from suggestmine.reproduce.suggestions.cell_store import Answers, Outcome
 from suggestmine.reproduce.suggestions.corpus import Corpus, Task
 from suggestmine.reproduce.suggestions.models.base import Model
 from suggestmine.reproduce.suggestions.plan import POOLED, Cell, Recipe
 from suggestmine.reproduce.suggestions.preprocessing import preprocess
-from suggestmine.reproduce.suggestions.store import Answers, Outcome
 from suggestmine.train.calibrating import domain_weights, fit_calibration
 
 

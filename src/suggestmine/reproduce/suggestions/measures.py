@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from suggestmine.metrics import Estimate, Ranking
 from suggestmine.reproduce.datasets import DOMAINS
+from suggestmine.reproduce.suggestions.cell_store import NO_DOMAIN, Answers
 from suggestmine.reproduce.suggestions.published import TEST_SIZES
-from suggestmine.reproduce.suggestions.store import NO_DOMAIN, Answers
 
 Figure = NDArray[Any]
 _RESAMPLES = 1000

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from suggestmine.errors import InputError
 from suggestmine.reproduce.datasets import DOMAINS
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 
 POOLED = "pooled"
 COLUMNS = (*DOMAINS, POOLED)
@@ -88,7 +88,7 @@ class Cell:
     @property
     def key(self) -> str:
         """Changes when a cached answer would be stale."""
-        return digest(_VERSION, self.row.recipe)
+        return short_hash(_VERSION, self.row.recipe)
 
 
 _SVM, _FASTTEXT, _LSTM, _FLAIR = map(Recipe, ("svm", "fasttext", "lstm", "flair"))

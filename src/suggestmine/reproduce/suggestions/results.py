@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from suggestmine.reproduce.datasets import DOMAINS
+from suggestmine.reproduce.suggestions.cell_store import Outcome, Store
 from suggestmine.reproduce.suggestions.corpus import SEMEVAL_SETS, Corpus
 from suggestmine.reproduce.suggestions.measures import Figure, Measurer, estimate
 from suggestmine.reproduce.suggestions.plan import POOLED, ROWS, Row, cells_of
-from suggestmine.reproduce.suggestions.store import Outcome, Store
-from suggestmine.text.normalise import digest
+from suggestmine.text.normalise import short_hash
 
 MEAN = "mean of domains"
 # (row, the row that it should beat)
@@ -69,5 +69,5 @@ class Results:
         for name, sets in slices.items():
             if set(sets) <= set(outcomes[0].answers):
                 seeds = [{own: outcome.answers[own] for own in sets} for outcome in outcomes]
-                salt = int(digest(row.name, name), 16)  # each row's seeds are resampled apart
+                salt = int(short_hash(row.name, name), 16)  # each row's seeds are resampled apart
                 self.figures[row.name, name] = self._measurer.figures(seeds, salt)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from suggestmine.errors import InputError, require_extra
 from suggestmine.files import write_text
 from suggestmine.progress import QUIET, Progress
+from suggestmine.reproduce.suggestions.cell_store import Store
 from suggestmine.reproduce.suggestions.plan import (
     ANALYSIS,
     PACK_MODELS,
@@ -18,7 +19,6 @@ from suggestmine.reproduce.suggestions.plan import (
     all_cells,
     chosen,
 )
-from suggestmine.reproduce.suggestions.store import Store
 from suggestmine.suggestions.classifier import Classifier
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def _run_cells(
     cells: list[Cell], corpus: "Corpus", store: Store, private: Path, progress: Progress
 ) -> None:
     from suggestmine.reproduce.suggestions.experiment import Experimenter
-    from suggestmine.reproduce.suggestions.packs import PackBuilder
+    from suggestmine.reproduce.suggestions.pack_cells import PackBuilder
 
     builder = PackBuilder(corpus, private, progress)
     experimenter = Experimenter(corpus, builder.encoder, progress)

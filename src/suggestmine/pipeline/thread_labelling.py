@@ -1,0 +1,45 @@
+"""Label the posts of a workspace's new and changed threads."""
+
+import json
+from dataclasses import replace
+from itertools import islice
+
+from suggestmine.acts import ActModel
+from suggestmine.progress import Progress
+from suggestmine.records import Thread
+from suggestmine.workspace.resume import ResumeCache
+from suggestmine.workspace.store import Database, get_setting, put_settings
+from suggestmine.workspace.threads import forget_acts, load_thread, store_acts, unlabelled_threads
+
+_THREADS_AT_ONCE = 100
+
+
+def label_threads(db: Database, model: ActModel, cache: ResumeCache, progress: Progress) -> None:
+    """The model's own view is stored; corrections lie over it, so that they can be undone."""
+    if get_setting(db, "acts_fingerprint") != model.fingerprint:
+        forget_acts(db)
+    waiting = unlabelled_threads(db)
+
+    def compute(threads: list[Thread]) -> list[bytes]:
+        return [
+            json.dumps(
+                [
+                    (a.act, json.dumps(a.acts), a.confidence, json.dumps(a.spans), a.outcome)
+                    for a in acts
+                ]
+            ).encode()
+            for acts in model.label(threads)
+        ]
+
+    remaining, done = (load_thread(db, thread_id) for thread_id in waiting), 0
+    while batch := list(islice(remaining, _THREADS_AT_ONCE)):
+        answers = cache.through(model.fingerprint, [_unlabelled(s.thread) for s in batch], compute)
+        for stored, answer in zip(batch, answers, strict=True):
+            store_acts(db, stored, json.loads(answer))
+        done += len(batch)
+        progress.step("Labelling threads", done, len(waiting))
+    put_settings(db, acts_fingerprint=model.fingerprint, acts=list(model.labels))
+
+
+def _unlabelled(thread: Thread) -> Thread:
+    return replace(thread, posts=tuple(replace(post, labels=()) for post in thread.posts))

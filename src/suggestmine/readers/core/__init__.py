@@ -1,0 +1,1 @@
+"""What every reader shares: files, limits, options, single values and the log."""

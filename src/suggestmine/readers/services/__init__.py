@@ -1,0 +1,1 @@
+"""Exports with fixed fields: stores, forums, trackers and mail."""

@@ -1,0 +1,1 @@
+"""Rows and columns of any layout, and the survey tools that write them."""

@@ -1,0 +1,59 @@
+"""Input from Python: strings, mappings and data frames."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any
+
+from suggestmine.readers.core.log import BROKEN, Detection
+from suggestmine.readers.core.source import Source
+from suggestmine.readers.core.values import as_text
+from suggestmine.readers.tables.json_table import rows_of_columns
+from suggestmine.readers.tables.table import Hints, Row, Table, unique_names
+
+_BATCH_ROWS = 1024
+
+
+def read_objects(source: Source, objects: Any) -> Table:
+    """The table in an iterable or a pandas, Polars or Arrow frame."""
+    items = _items(source, objects)
+    first = next(items, None)
+    if first is None:
+        return Table(source, Detection(source.name, "python"), iter(()))
+    strings = not isinstance(first[1], Mapping)
+    hints = Hints(text=["text"], only_text=True) if strings else Hints()
+    rows = _rows(source, chain([first], items))
+    return Table(source, Detection(source.name, "python"), rows, hints=hints)
+
+
+def _items(source: Source, objects: Any) -> Iterator[tuple[int, Any]]:
+    if hasattr(objects, "itertuples"):  # pandas
+        if any(objects.index.names):  # a named index is a column that was set aside
+            objects = objects.reset_index(allow_duplicates=True)
+        names = unique_names(map(str, objects.columns))
+        rows = objects.itertuples(index=False, name=None)
+        objects = (dict(zip(names, row, strict=True)) for row in rows)
+    elif hasattr(objects, "iter_rows"):  # Polars
+        objects = objects.iter_rows(named=True)
+    elif hasattr(objects, "to_batches"):  # Arrow
+        objects = (row for batch in objects.to_batches(_BATCH_ROWS) for row in batch.to_pylist())
+    elif hasattr(objects, "to_pylist"):
+        objects = objects.to_pylist()
+    elif isinstance(objects, Mapping):
+        objects = rows_of_columns(objects) or [objects]
+    if not isinstance(objects, Iterable) or isinstance(objects, bytes):
+        raise source.error(
+            f"can't read a value of type {type(objects).__name__}. "
+            "Pass a path, a data frame, or an iterable of strings or mappings."
+        )
+    items = (item._asdict() if hasattr(item, "_asdict") else item for item in objects)
+    return enumerate(items, 1)
+
+
+def _rows(source: Source, items: Iterable[tuple[int, Any]]) -> Iterator[Row]:
+    for number, item in items:
+        if isinstance(item, Mapping):
+            yield number, dict(item)
+        elif isinstance(item, str | bytes) or not as_text(item):
+            yield number, {"text": item}
+        else:
+            source.fault(number, f"a {type(item).__name__} is no string or mapping", BROKEN)

@@ -1,0 +1,100 @@
+"""What a sample of a column's cells says about it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from suggestmine.readers.core.values import is_blank
+from suggestmine.text.dates import parse_time
+
+_CELLS_TESTED = 200
+_LETTERS = re.compile(r"[^\W\d_]{2}")
+_CODE = re.compile(r"\S*(?:\d|://|@|_)\S*$|[\[{][\"'{\[]")
+_CONTACT = re.compile(
+    r"[^\s@]+@[^\s@]+\.\w+|(?:\d{1,3}\.){3}\d{1,3}|(?:[\da-f]{0,4}:){4,7}[\da-f]{1,4}|"
+    r"\+\d[\d ().-]{7,18}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}"
+)
+_SCALE_POINT = re.compile(
+    r"(?:\d+\W+)?(?:(?:very|somewhat|extremely|slightly|strongly|fairly|quite|moderately|not|"
+    r"neither|nor|at all|too)\s)*(?:(?:dis|un)?(?:satisfied|agree|likely|happy|important|useful|"
+    r"helpful|sure)(?: nor \w+)?|yes|no|maybe|true|false|neutral|good|poor|fair|excellent|average|"
+    r"easy|difficult|daily|weekly|monthly|yearly|never|rarely|sometimes|often|always|frequently)"
+)
+_CHOICE_SEPARATOR = re.compile(r"\s*[;,|]\s*")
+
+
+class Profile:
+    """The non-blank cells of one column, in the rows sampled."""
+
+    def __init__(self, cells: Iterable[str]) -> None:
+        self.counts = Counter(cell.strip()[:2000] for cell in cells if not is_blank(cell))
+        self.filled = self.counts.total()
+        self._tested = list(self.counts)[:: len(self.counts) // _CELLS_TESTED + 1]
+
+    def share(self, test: Callable[[str], object]) -> float:
+        """The share of the distinct cells that pass."""
+        return sum(bool(test(cell)) for cell in self._tested) / max(1, len(self._tested))
+
+    @cached_property
+    def mean_words(self) -> float:
+        """Of the distinct cells, so that a thousand times "No" doesn't hide the real answers."""
+        return sum(len(cell.split()) for cell in self._tested) / max(1, len(self._tested))
+
+    @cached_property
+    def is_wordy(self) -> bool:
+        """Whether it holds words, not numbers, dates, ids or addresses."""
+        return self.share(_is_words) >= 0.5
+
+    @property
+    def is_short(self) -> bool:
+        """Whether results could be split by its values."""
+        return self.share(lambda cell: len(cell) <= 120 and "://" not in cell) >= 0.9
+
+    @property
+    def is_contact(self) -> bool:
+        """Whether it holds e-mail addresses, IP addresses or phone numbers."""
+        return self.share(lambda cell: len(cell) < 100 and _CONTACT.fullmatch(cell)) >= 0.3
+
+    @property
+    def is_names(self) -> bool:
+        """Whether it is Written Like The Names Of Things."""
+        return self.share(_is_name) >= 0.6
+
+    @cached_property
+    def is_choice(self) -> bool:
+        """Whether its cells were picked from a list, singly or several at a time."""
+        if self.share(lambda cell: _SCALE_POINT.fullmatch(cell.lower())) >= 0.7:
+            return True
+        parts: Counter[str] = Counter()
+        for cell, count in self.counts.items():
+            for part in set(_CHOICE_SEPARATOR.split(cell)):
+                parts[part] += count
+        if _few_are_unique(self.counts):
+            return True
+        # Prose repeats clauses too, but a list of options doesn't end in a full stop.
+        return _few_are_unique(parts) and self.share(_ends_sentence) < 0.3
+
+
+def _few_are_unique(counts: Counter[str]) -> bool:
+    """People who type seldom type the same, apart from "No" and "Nothing"."""
+    unique = sum(count == 1 for count in counts.values())
+    if counts.total() < 30:
+        return 0 < len(counts) <= counts.total() * 0.6 and not any(map(_ends_sentence, counts))
+    return unique < counts.total() * 0.1 and (unique < len(counts) * 0.6 or unique < 5)
+
+
+def _ends_sentence(cell: str) -> bool:
+    return cell.endswith((".", "!", "?"))
+
+
+def _is_words(cell: str) -> bool:
+    if not _LETTERS.search(cell) or (len(cell) < 300 and _CODE.match(cell)):
+        return False
+    return parse_time(cell) is None
+
+
+def _is_name(cell: str) -> bool:
+    words = [word for word in cell.split() if word[0].isalpha()]
+    capitals = sum(word[0].isupper() for word in words)
+    return len(words) < 15 and capitals > len(words) * 0.7 and not _ends_sentence(cell)

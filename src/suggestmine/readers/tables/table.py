@@ -1,0 +1,80 @@
+"""Rows with named cells: what every table format is reduced to before records are made."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+from suggestmine.readers.core.log import Detection
+from suggestmine.readers.core.source import Source
+
+Row = tuple[int, dict[str, Any]]  # the line it starts on, and its cells by column name
+GridRow = tuple[int, list[Any]]
+
+_SAMPLE_ROWS = 5000
+_SAMPLE_CHARS = 8_000_000
+_SAMPLE_CELLS = 500_000
+
+
+@dataclass
+class Hints:
+    """What a known layout says about its columns, which beats any guess from their cells."""
+
+    survey: bool = False
+    questions: dict[str, str] = field(default_factory=dict)  # column: its wording
+    text: list[str] = field(default_factory=list)  # surely free text
+    only_text: bool = False  # and no other column is
+    not_text: set[str] = field(default_factory=set)
+    left_out: set[str] = field(default_factory=set)
+    roles: dict[str, str | None] = field(default_factory=dict)
+    id_pattern: re.Pattern[str] | None = None  # finds the id inside the link
+
+
+@dataclass
+class Header:
+    """The column names, and how many rows they took."""
+
+    names: list[str]
+    hints: Hints = field(default_factory=Hints)
+    height: int = 1
+
+
+@dataclass
+class Table:
+    """`names` is None where each row brings its own keys, as in JSON."""
+
+    source: Source
+    detection: Detection
+    rows: Iterator[Row]
+    names: list[str] | None = None
+    hints: Hints = field(default_factory=Hints)
+
+
+def take_sample(rows: Iterable[Row]) -> tuple[list[Row], Iterator[Row]]:
+    """The first rows, within bounded memory, and all the rows again."""
+    remaining = iter(rows)
+    sample: list[Row] = []
+    chars = cells = 0
+    for row in remaining:
+        sample.append(row)
+        cells += len(row[1])
+        chars += sum(map(len, row[1].values()))
+        if len(sample) >= _SAMPLE_ROWS or chars > _SAMPLE_CHARS or cells > _SAMPLE_CELLS:
+            break
+    return sample, chain(sample, remaining)
+
+
+def unique_names(cells: Iterable[str]) -> list[str]:
+    """A name for every column: "column 3" for a blank one, "Other (2)" for a repeat."""
+    counts: Counter[str] = Counter()
+    unique = []
+    for position, cell in enumerate(cells, 1):
+        name = cell.strip() or f"column {position}"
+        counts[name] += 1
+        while counts[name] > 1:
+            name = f"{name} ({counts[name]})"
+            counts[name] += 1
+        unique.append(name)
+    return unique

@@ -1,0 +1,111 @@
+"""Every sentence of a workspace, with the pack's logits for it and its verdict."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from suggestmine.encoder.weights import Floats
+from suggestmine.suggestions.decision import Verdicts
+from suggestmine.suggestions.kinds import KINDS
+from suggestmine.text.normalise import short_hash, wording_of
+
+_PAGE = 5000
+_WAITING = "FROM records WHERE scored_by IS NOT ?"
+
+
+class Job(NamedTuple):
+    """A record's passages, each as (text, context)."""
+
+    key: int
+    passages: list[tuple[str, str | None]]
+
+
+class Sentence(NamedTuple):
+    passage: int  # index into the job's passages
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Scored:
+    key: int
+    is_foreign: bool
+    sentences: list[Sentence]
+    logits: Floats  # (sentences, kinds)
+    domains: list[str]
+
+
+def count_unscored(db: sqlite3.Connection, fingerprint: str) -> int:
+    return db.execute(f"SELECT count(*) {_WAITING}", (fingerprint,)).fetchone()[0]
+
+
+def unscored(db: sqlite3.Connection, fingerprint: str) -> Iterator[Job]:
+    """The records that are new, changed, or scored by another pack."""
+    page, last = f"SELECT record {_WAITING} AND record > ? ORDER BY 1 LIMIT {_PAGE}", 0
+    while keys := db.execute(page, (fingerprint, last)).fetchall():
+        for last, rows in _passages(db, [key for (key,) in keys]).items():
+            yield Job(last, [(row["text"], row["context"]) for row in rows])
+
+
+def logit_pages(db: sqlite3.Connection) -> Iterator[tuple[list[int], Floats]]:
+    page, last = f"SELECT sentence, logits FROM sentences WHERE sentence > ? LIMIT {_PAGE}", 0
+    while rows := db.execute(page, (last,)).fetchall():
+        logits = np.frombuffer(b"".join(row[1] for row in rows), "<f4").reshape(-1, len(KINDS))
+        yield [row[0] for row in rows], logits
+        last = rows[-1][0]
+
+
+def store_verdicts(db: sqlite3.Connection, keys: Sequence[int], verdicts: Verdicts) -> None:
+    columns = (verdicts.found, verdicts.finding_score.round(4), verdicts.doubt.round(4))
+    db.executemany(
+        "UPDATE sentences SET kind = ?1, found = ?2, score = ?3, doubt = ?4 WHERE sentence = ?5"
+        " AND (kind, found, score, doubt) IS NOT (?1, ?2, ?3, ?4)",
+        zip(verdicts.kinds, *(column.tolist() for column in columns), keys, strict=True),
+    )
+
+
+def _passages(db: sqlite3.Connection, records: list[int]) -> dict[int, list[sqlite3.Row]]:
+    rows = db.execute(
+        "SELECT record, uid, passage, text, context FROM passages JOIN records USING (record)"
+        " WHERE record IN (SELECT value FROM json_each(?)) ORDER BY passage",
+        (json.dumps(records),),
+    )
+    passages: dict[int, list[sqlite3.Row]] = {record: [] for record in records}
+    for row in rows:
+        passages[row["record"]].append(row)
+    return passages
+
+
+def store_scored(db: sqlite3.Connection, batch: list[Scored], fingerprint: str) -> None:
+    passages = _passages(db, [scored.key for scored in batch])
+    db.executemany(
+        "UPDATE records SET scored_by = ?, is_foreign = ? WHERE record = ?",
+        ((fingerprint, scored.is_foreign, scored.key) for scored in batch),
+    )
+    db.execute(
+        "DELETE FROM sentences WHERE passage IN (SELECT value FROM json_each(?))",
+        (json.dumps([row["passage"] for rows in passages.values() for row in rows]),),
+    )
+    db.executemany(
+        "INSERT INTO sentences (suggestion_id, passage, start, end, text, wording, logits, domain)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (row for scored in batch for row in _sentence_rows(scored, passages[scored.key])),
+    )
+
+
+def _sentence_rows(scored: Scored, passages: list[sqlite3.Row]) -> Iterator[tuple[object, ...]]:
+    uses: Counter[str] = Counter()
+    for sentence, logits, domain in zip(
+        scored.sentences, scored.logits, scored.domains, strict=True
+    ):
+        passage, wording = passages[sentence.passage], wording_of(sentence.text)
+        uses[wording] += 1
+        name = f"s{short_hash(passage['uid'], wording, uses[wording])}"
+        place = (passage["passage"], sentence.start, sentence.end)
+        yield name, *place, sentence.text, wording, logits.astype("<f4").tobytes(), domain
