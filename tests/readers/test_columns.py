@@ -190,4 +190,4 @@ def test_labelled_rows_keep_their_lines_and_types(save):
 @pytest.mark.parametrize("flag", ["format", "encoding", "separator", "date_order"])
 def test_an_unknown_option_names_its_flag(flag):
     with pytest.raises(InputError, match=f"--{flag.replace('_', '-')}"):
-        ReadOptions(**{flag: "bogus"})
+        read([ASK], ReadOptions(**{flag: "bogus"}))

@@ -16,14 +16,7 @@ TextOption = Annotated[
     list[str] | None, _flag("--text", "COLUMN", "A column to mine. Repeat it for several.")
 ]
 FormatOption = Annotated[
-    str | None,
-    _flag(
-        "--format",
-        "NAME",
-        "One of csv, tsv, xlsx, ods, parquet, json, jsonl, text, play-console, app-store-rss, "
-        "app-store-connect, qualtrics, surveymonkey, surveygizmo, discourse, stackexchange, "
-        "github, reddit, mbox, zendesk, threads.",
-    ),
+    str | None, _flag("--format", "NAME", "Such as csv, json or github. An unknown name lists all.")
 ]
 IdOption = Annotated[str | None, _flag("--id", "COLUMN", "The column of record ids.")]
 AuthorOption = Annotated[str | None, _flag("--author", "COLUMN", "The column of authors.")]

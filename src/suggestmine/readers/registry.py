@@ -1,14 +1,10 @@
-"""Recognise a file's format by its content, and know which reader takes it."""
+"""Every format, by name. A new one is a file, a line here, and a row in docs/exports.md."""
 
-import re
-import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, Literal
 
-from suggestmine.readers.core.json_values import json_values
-from suggestmine.readers.core.read_options import TABLE_LAYOUTS
+from suggestmine.errors import InputError
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.services import (
     app_store,
@@ -20,12 +16,14 @@ from suggestmine.readers.services import (
     thread_lines,
     zendesk,
 )
-from suggestmine.readers.tables.delimited import read_delimited, sniff
+from suggestmine.readers.tables import play_console, qualtrics, surveygizmo, surveymonkey
+from suggestmine.readers.tables.delimited import read_delimited
+from suggestmine.readers.tables.header import grid_table
 from suggestmine.readers.tables.json_table import read_json
 from suggestmine.readers.tables.parquet import read_parquet
 from suggestmine.readers.tables.plain_text import read_text
 from suggestmine.readers.tables.spreadsheet import read_sheets
-from suggestmine.readers.tables.table import Table
+from suggestmine.readers.tables.table import Layout, Table
 from suggestmine.records import Record
 
 
@@ -50,98 +48,34 @@ EXPORTS = {
     "stackexchange": Export(stackexchange.read, "folder", True),
     "mbox": Export(mbox.read, "run"),
 }
+# Tables that are known by their header, in a CSV file or a sheet.
+LAYOUTS: dict[str, Layout] = {
+    "play-console": play_console.read_header,
+    "qualtrics": qualtrics.read_header,
+    "surveymonkey": surveymonkey.read_header,
+    "surveygizmo": surveygizmo.read_header,
+}
+FORMATS = ("csv", "tsv", "xlsx", "ods", "parquet", "json", "jsonl", "text", *LAYOUTS, *EXPORTS)
 
-_ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
-_OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"BZh91AY")
-_JSON_START = re.compile(
-    r'\s*(?:\[\s*)*(?:\{\s*(?:["}]|$)|(?<=[\[\s])(?:\]\s*$|"[^\n]*"\s*[,\]]|$))'
-)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_ALIASES = {"txt": "text", "ndjson": "jsonl", "xls": "xlsx", "excel": "xlsx"}
 
 
-def find_format(source: Source) -> str:
-    """The format that the user named, or that the content shows."""
-    source.check_expansion()
-    with source.silent().open_bytes() as stream:
-        start, is_compressed = stream.read(1 << 14), not stream.seekable()
-    if not start.strip():
-        raise source.error("the file is empty. Check that the export finished.")
-    wanted = source.options.format
-    if binary := _binary_format(source, start, is_compressed):
-        if wanted not in (None, "xlsx", "ods", "parquet", *TABLE_LAYOUTS):
-            raise source.error(f"is {binary}, not {wanted}. Leave out --format.")
-        return binary
-    if wanted == "mbox" or (not wanted and mbox.recognises(start)):
-        return "mbox"
-    head = source.head
-    if start.startswith(b"%PDF") or len(_CONTROL.findall(head)) > max(2, len(head) / 50):
-        raise source.error(
-            "is binary, not text. Export it as CSV or JSON, or name its encoding with --encoding."
-        )
-    if not head.strip():
-        raise source.error("the file is empty. Check that the export finished.")
-    return wanted or _text_format(source)
+def format_named(name: str) -> str:
+    """The format that a user means, however they spelled it."""
+    spellings = {format.replace("-", ""): format for format in FORMATS} | _ALIASES
+    if format := spellings.get("".join(filter(str.isalpha, name.lower()))):
+        return format
+    raise InputError(f'--format "{name}" is unknown. Use one of: {", ".join(FORMATS)}.')
 
 
 def read_tables(source: Source, format: str) -> Iterator[Table]:
     """The table in a file, or those in a workbook."""
-    if format in ("xlsx", "ods"):
-        yield from read_sheets(source)
-    elif format == "parquet":
+    if format == "parquet":
         yield read_parquet(source)
     elif format in ("json", "jsonl"):
         yield read_json(source)
     elif format == "text":
         yield read_text(source)
     else:
-        yield read_delimited(source)
-
-
-def _binary_format(source: Source, start: bytes, is_compressed: bool) -> str | None:
-    is_table = start.startswith((_ZIP, _OLD_EXCEL, _PARQUET))
-    is_archive = start.startswith(_OTHER_ARCHIVES) or start[257:263] in (b"ustar\0", b"ustar ")
-    if start.startswith(_ZIP) and not is_compressed and zipfile.is_zipfile(source.path):
-        is_archive = not re.search(rb"\[Content_Types\]|mimetype|xl/|_rels/|docProps/", start)
-    if is_archive or (is_table and is_compressed):
-        raise source.error("is an archive. Unpack it, and pass the files or their folder.")
-    if not is_table:
-        return None
-    return "parquet" if start.startswith(_PARQUET) else "xlsx"
-
-
-def _text_format(source: Source) -> str:
-    head = source.head.lstrip()
-    if re.match(r"<(?:\?xml|!doctype|!--|html|posts|comments|table)", head, re.IGNORECASE):
-        if stackexchange.recognises(source):
-            return "stackexchange"
-        if "<!ENTITY" in head:
-            raise source.error("declares XML entities, and the limit is none. Export it as CSV.")
-        raise source.error(
-            "is XML or a web page, but not a Stack Exchange Posts.xml or Comments.xml. "
-            "Export it as CSV or JSON."
-        )
-    # A first line may be broken, or cut by `tail -c`.
-    later_objects = len(re.findall(r'^\{".*\}\s*$', head, re.MULTILINE)) > head.count("\n") / 2
-    if source.suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(head) or later_objects:
-        if head[0] in '{["' or later_objects or re.search(r'^\{"', head, re.MULTILINE):
-            return _json_format(source)
-        if source.suffix == ".json":
-            raise source.error("is not JSON, despite its name. Name its format with --format.")
-    dialect = sniff(source)
-    if source.suffix in (".csv", ".tsv", ".tab") or source.options.separator:
-        return "csv"
-    has_rows = head.rstrip().count("\n") + head.rstrip().count("\r") > 0
-    is_even = dialect.width > 1 and dialect.evenness > 0.9
-    named_first = dialect.named and (dialect.width > 1 or source.suffix != ".txt")
-    return "csv" if has_rows and (named_first or is_even) else "text"
-
-
-def _json_format(source: Source) -> str:
-    options = source.options
-    # Whoever names columns wants them read as a table's.
-    if not options.text and not options.thread:
-        for _, value in islice(json_values(source.silent()), 3):
-            for format, export in EXPORTS.items():
-                if isinstance(value, dict) and export.recognises and export.recognises(value):
-                    return format
-    return "json"
+        grids = read_sheets(source) if format in ("xlsx", "ods") else [read_delimited(source)]
+        yield from (grid_table(grid, LAYOUTS) for grid in grids)

@@ -4,17 +4,8 @@ from dataclasses import dataclass
 
 from suggestmine.errors import InputError
 
-TABLE_LAYOUTS = ("play-console", "qualtrics", "surveymonkey", "surveygizmo")
-FORMATS = (
-    *("csv", "tsv", "xlsx", "ods", "parquet", "json", "jsonl", "text"),
-    *TABLE_LAYOUTS,
-    *("app-store-rss", "app-store-connect"),
-    *("discourse", "stackexchange", "github", "reddit", "mbox", "zendesk", "threads"),
-)
 ROLES = ("id", "author", "time", "rating", "link", "thread", "reply_to")
 
-_FORMAT_ALIASES = {"txt": "text", "ndjson": "jsonl", "xls": "xlsx", "excel": "xlsx"}
-_FORMAT_SPELLINGS = {name.replace("-", ""): name for name in FORMATS} | _FORMAT_ALIASES
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 
 
@@ -41,8 +32,6 @@ class ReadOptions:
         object.__setattr__(
             self, "text", (text,) if isinstance(text, str) else (*(self.text or ()),)
         )
-        if self.format is not None:
-            object.__setattr__(self, "format", _format_named(self.format))
         if self.separator is not None:
             object.__setattr__(self, "separator", _separator_named(self.separator))
         if self.date_order not in (None, "dmy", "mdy"):
@@ -53,13 +42,6 @@ class ReadOptions:
             raise InputError(
                 f'--encoding "{self.encoding}" is unknown. Use a name like utf-8, utf-16 or cp1252.'
             ) from None
-
-
-def _format_named(name: str) -> str:
-    spelling = "".join(filter(str.isalpha, name.lower()))
-    if spelling not in _FORMAT_SPELLINGS:
-        raise InputError(f'--format "{name}" is unknown. Use one of: {", ".join(FORMATS)}.')
-    return _FORMAT_SPELLINGS[spelling]
 
 
 def _separator_named(name: str) -> str:

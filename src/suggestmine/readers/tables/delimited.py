@@ -12,8 +12,8 @@ from suggestmine.readers.core import limits
 from suggestmine.readers.core.log import BROKEN, CUT_OFF, UNCLOSED_QUOTE, Detection
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.tables import names
-from suggestmine.readers.tables.header import TITLE_ROWS, grid_table
-from suggestmine.readers.tables.table import GridRow, Table
+from suggestmine.readers.tables.header import TITLE_ROWS
+from suggestmine.readers.tables.table import Grid, GridRow
 
 _NO_SEPARATOR = "\x1f"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;]*[\r\n]', re.IGNORECASE)  # Excel's first line
@@ -32,13 +32,13 @@ class Dialect:
     padded: bool = False  # a space follows each separator
 
 
-def read_delimited(source: Source) -> Table:
-    """The table in a CSV or TSV file."""
+def read_delimited(source: Source) -> Grid:
+    """The cells in a CSV or TSV file."""
     dialect = sniff(source)
     separator = None if dialect.separator == _NO_SEPARATOR else dialect.separator
     format = "tsv" if separator == "\t" else "csv"
     detection = Detection(source.name, format, source.encoding, separator)
-    return grid_table(source, detection, _Parser(source, dialect).rows())
+    return Grid(source, detection, _Parser(source, dialect).rows())
 
 
 def sniff(source: Source) -> Dialect:

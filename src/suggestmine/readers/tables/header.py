@@ -1,43 +1,37 @@
 """Find the header in a grid of cells, under any title, and name the cells of each row."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from statistics import median_low
 from typing import Any
 
 from suggestmine.readers.core import limits
-from suggestmine.readers.core.log import BROKEN, Detection
-from suggestmine.readers.core.read_options import TABLE_LAYOUTS
+from suggestmine.readers.core.log import BROKEN
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import as_text
-from suggestmine.readers.tables import names, play_console, qualtrics, surveygizmo, surveymonkey
-from suggestmine.readers.tables.table import GridRow, Header, Row, Table, unique_names
+from suggestmine.readers.tables import names
+from suggestmine.readers.tables.table import Grid, GridRow, Header, Layout, Row, Table, unique_names
 
 TITLE_ROWS = 20  # the most that may stand above a header
 
-_LAYOUTS = {
-    "play-console": play_console.read_header,
-    "qualtrics": qualtrics.read_header,
-    "surveymonkey": surveymonkey.read_header,
-    "surveygizmo": surveygizmo.read_header,
-}
 _VALUE = re.compile(r"[-+]?\d[\d.,:/_TZ +-]*$|https?://|\S+@\S+\.\w+$")
 
 
-def grid_table(source: Source, detection: Detection, grid: Iterable[GridRow]) -> Table:
+def grid_table(grid: Grid, layouts: Mapping[str, Layout]) -> Table:
     """The table in rows of cells, from a CSV file or a sheet."""
-    rows = (row for row in grid if any(as_text(cell).strip() for cell in row[1]))
+    source = grid.source
+    rows = (row for row in grid.rows if any(as_text(cell).strip() for cell in row[1]))
     top = list(islice(rows, TITLE_ROWS + 30))
     cells = [[as_text(cell).strip() for cell in row] for _, row in top]
     if any(len(row) > limits.MAX_COLUMNS for row in cells):
         raise source.error(
             f"has more than the limit of {limits.MAX_COLUMNS:,} columns. Check --separator."
         )
-    start, header = _known_layout(source, detection, cells) or _plain_header(cells)
+    start, header = _known_layout(grid, layouts, cells) or _plain_header(cells)
     body = chain(top[start + header.height :], rows)
     named = _named_rows(source, header, body, cells[start] if header.height else None)
-    return Table(source, detection, named, header.names, header.hints)
+    return Table(source, grid.detection, named, header.names, header.hints)
 
 
 def header_index(rows: list[list[str]]) -> int | None:
@@ -74,18 +68,18 @@ def _reads_as_header(row: list[str], below: list[list[str]]) -> bool:
 
 
 def _known_layout(
-    source: Source, detection: Detection, cells: list[list[str]]
+    grid: Grid, layouts: Mapping[str, Layout], cells: list[list[str]]
 ) -> tuple[int, Header] | None:
-    wanted = source.options.format
-    for layout, read_header in _LAYOUTS.items():
-        if wanted in TABLE_LAYOUTS and wanted != layout:
+    wanted = grid.source.options.format
+    for layout, read_header in layouts.items():
+        if wanted in layouts and wanted != layout:
             continue
         for start in range(min(TITLE_ROWS, len(cells))):
             if header := read_header(cells[start : start + 3]):
-                detection.format = layout
+                grid.detection.format = layout
                 return start, header
-    if wanted in TABLE_LAYOUTS:
-        raise source.error(f"lacks the header of a {wanted} export. Leave out --format.")
+    if wanted in layouts:
+        raise grid.source.error(f"lacks the header of a {wanted} export. Leave out --format.")
     return None
 
 

@@ -11,9 +11,8 @@ from suggestmine.readers.core import limits
 from suggestmine.readers.core.log import Detection
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import as_count
-from suggestmine.readers.tables.header import grid_table
 from suggestmine.readers.tables.names import is_known
-from suggestmine.readers.tables.table import Table
+from suggestmine.readers.tables.table import Grid
 
 _CELL_REFERENCE = re.compile(rb"""c r=["']([A-Z]{1,3})(\d{1,9})""")
 # zipfile raises RuntimeError for a password.
@@ -23,7 +22,7 @@ _NOTE_ROWS = 5
 _CELL_BYTES = 32
 
 
-def read_sheets(source: Source) -> Iterator[Table]:
+def read_sheets(source: Source) -> Iterator[Grid]:
     """Each visible sheet that isn't empty. With several, a source is "book.xlsx[Sheet]"."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -53,7 +52,7 @@ def read_sheets(source: Source) -> Iterator[Table]:
             continue
         name = source.name if len(sheets) == 1 else f"{source.name}[{sheet.name}]"
         part = Source(source.path, name, source.options, source.log)
-        yield grid_table(part, Detection(name, format), enumerate(sheet.iter_rows(), 1))
+        yield Grid(part, Detection(name, format), enumerate(sheet.iter_rows(), 1))
 
 
 def _is_note(sheet: Any) -> bool:

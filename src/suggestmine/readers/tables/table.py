@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -39,6 +39,18 @@ class Header:
     names: list[str]
     hints: Hints = field(default_factory=Hints)
     height: int = 1
+
+
+Layout = Callable[[list[list[str]]], Header | None]  # knows its header among three rows
+
+
+@dataclass
+class Grid:
+    """The cells of a CSV file or a sheet, before the header is found."""
+
+    source: Source
+    detection: Detection
+    rows: Iterable[GridRow]
 
 
 @dataclass

@@ -1,0 +1,92 @@
+"""Recognise a file's format by its content."""
+
+import re
+import zipfile
+from itertools import islice
+
+from suggestmine.readers.core.json_values import json_values
+from suggestmine.readers.core.source import Source
+from suggestmine.readers.registry import EXPORTS, LAYOUTS
+from suggestmine.readers.services import mbox, stackexchange
+from suggestmine.readers.tables.delimited import sniff
+
+_ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+_OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"BZh91AY")
+_JSON_START = re.compile(
+    r'\s*(?:\[\s*)*(?:\{\s*(?:["}]|$)|(?<=[\[\s])(?:\]\s*$|"[^\n]*"\s*[,\]]|$))'
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+
+
+def find_format(source: Source) -> str:
+    """The format that the user named, or that the content shows."""
+    source.check_expansion()
+    with source.silent().open_bytes() as stream:
+        start, is_compressed = stream.read(1 << 14), not stream.seekable()
+    if not start.strip():
+        raise source.error("the file is empty. Check that the export finished.")
+    wanted = source.options.format
+    if binary := _binary_format(source, start, is_compressed):
+        if wanted not in (None, "xlsx", "ods", "parquet", *LAYOUTS):
+            raise source.error(f"is {binary}, not {wanted}. Leave out --format.")
+        return binary
+    if wanted == "mbox" or (not wanted and mbox.recognises(start)):
+        return "mbox"
+    head = source.head
+    if start.startswith(b"%PDF") or len(_CONTROL.findall(head)) > max(2, len(head) / 50):
+        raise source.error(
+            "is binary, not text. Export it as CSV or JSON, or name its encoding with --encoding."
+        )
+    if not head.strip():
+        raise source.error("the file is empty. Check that the export finished.")
+    return wanted or _text_format(source)
+
+
+def _binary_format(source: Source, start: bytes, is_compressed: bool) -> str | None:
+    is_table = start.startswith((_ZIP, _OLD_EXCEL, _PARQUET))
+    is_archive = start.startswith(_OTHER_ARCHIVES) or start[257:263] in (b"ustar\0", b"ustar ")
+    if start.startswith(_ZIP) and not is_compressed and zipfile.is_zipfile(source.path):
+        is_archive = not re.search(rb"\[Content_Types\]|mimetype|xl/|_rels/|docProps/", start)
+    if is_archive or (is_table and is_compressed):
+        raise source.error("is an archive. Unpack it, and pass the files or their folder.")
+    if not is_table:
+        return None
+    return "parquet" if start.startswith(_PARQUET) else "xlsx"
+
+
+def _text_format(source: Source) -> str:
+    head = source.head.lstrip()
+    if re.match(r"<(?:\?xml|!doctype|!--|html|posts|comments|table)", head, re.IGNORECASE):
+        if stackexchange.recognises(source):
+            return "stackexchange"
+        if "<!ENTITY" in head:
+            raise source.error("declares XML entities, and the limit is none. Export it as CSV.")
+        raise source.error(
+            "is XML or a web page, but not a Stack Exchange Posts.xml or Comments.xml. "
+            "Export it as CSV or JSON."
+        )
+    # A first line may be broken, or cut by `tail -c`.
+    later_objects = len(re.findall(r'^\{".*\}\s*$', head, re.MULTILINE)) > head.count("\n") / 2
+    if source.suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(head) or later_objects:
+        if head[0] in '{["' or later_objects or re.search(r'^\{"', head, re.MULTILINE):
+            return _json_format(source)
+        if source.suffix == ".json":
+            raise source.error("is not JSON, despite its name. Name its format with --format.")
+    dialect = sniff(source)
+    if source.suffix in (".csv", ".tsv", ".tab") or source.options.separator:
+        return "csv"
+    has_rows = head.rstrip().count("\n") + head.rstrip().count("\r") > 0
+    is_even = dialect.width > 1 and dialect.evenness > 0.9
+    named_first = dialect.named and (dialect.width > 1 or source.suffix != ".txt")
+    return "csv" if has_rows and (named_first or is_even) else "text"
+
+
+def _json_format(source: Source) -> str:
+    options = source.options
+    # Whoever names columns wants them read as a table's.
+    if not options.text and not options.thread:
+        for _, value in islice(json_values(source.silent()), 3):
+            for format, export in EXPORTS.items():
+                if isinstance(value, dict) and export.recognises and export.recognises(value):
+                    return format
+    return "json"
