@@ -32,7 +32,8 @@ class Hardware:
             torch.get_num_threads(),
         )
         frozen = not network.get_parameter("layers.0.mix_norm.weight").requires_grad
-        if frozen and cores <= _MAX_INT8_WORKERS:
+        # Measured: int8 beats AVX-512's bfloat16 on few cores, but not AMX's.
+        if frozen and cores <= _MAX_INT8_WORKERS and not features.get("amx_bf16"):
             return cls(cpu, "int8", cores)
         native = features.get("avx512_bf16") or features.get("amx_bf16")
         return cls(cpu, "bfloat16" if native else "float32")

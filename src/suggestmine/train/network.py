@@ -48,7 +48,9 @@ class Layer(nn.Module):
             part(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)
             for part in (self.query, self.key, self.value)
         )
-        attended = functional.scaled_dot_product_attention(query, key, value, visible)
+        # Written out: on a processor, the fused operator's backward pass takes most of a step.
+        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
+        attended = scores.masked_fill(~visible, -torch.inf).softmax(-1) @ value
         mixed = self.mix(attended.transpose(1, 2).flatten(2))
         states = self.mix_norm(states + self.mix_adapter(dropout(mixed)))
         update = self.down(functional.gelu(self.up(states)))
@@ -124,4 +126,4 @@ class AdaptedEncoder(nn.Module):
 
 def is_new(name: str) -> bool:
     """Whether a parameter belongs to the pack and not to the pretrained encoder."""
-    return name.startswith("heads.") or "_adapter." in name
+    return name.startswith(("heads.", "needs.")) or "_adapter." in name

@@ -6,6 +6,7 @@ from suggestmine.progress import Progress
 from suggestmine.reproduce import datasets
 from suggestmine.reproduce.packs import public_labels
 from suggestmine.reproduce.packs.figures import add_to_card
+from suggestmine.reproduce.packs.need_labels import labelled_paths, texts_of_test_sets, written_sets
 from suggestmine.reproduce.packs.own_labels import Sources, labelled_sentences, written_sentences
 from suggestmine.reproduce.packs.review_labels import with_review_labels
 from suggestmine.reproduce.packs.student_texts import student_texts
@@ -19,8 +20,9 @@ from suggestmine.train.splitting import split
 
 *TRAINING_APPS, UNSEEN_APP = public_labels.APPS
 SETTINGS = TrainSettings(
-    oversampling="none", adapter_width=64, learning_rate=1.5e-4, epochs=4, prevalence=0.1
+    oversampling="none", adapter_width=64, learning_rate=1.5e-4, epochs=3, prevalence=0.1
 )
+_ONE_WRITTEN_NEED_IN = 2
 
 
 def train_general(sources: Sources, output: Path, progress: Progress) -> None:
@@ -47,16 +49,32 @@ def measure_general(sources: Sources, pack: Path) -> str:
 def general_data(sources: Sources) -> tuple[list[Example], list[Example], list[str]]:
     """(training, validation, every test text). Validation has only fully labelled sentences."""
     tests = _test_texts(sources)
-    real = [e for e in labelled_sentences(sources, "training.tsv") if UNSEEN_APP not in str(e.id)]
+    by_sentence = [
+        e for e in labelled_sentences(sources, "training.tsv") if UNSEEN_APP not in str(e.id)
+    ]
+    # Where both have a sentence, the label that was given with its whole set in view stands.
+    by_set = [e for path in labelled_paths() for e in labelled_sentences(sources, path)]
+    real = [*without(by_sentence, (example.text for example in by_set)), *by_set]
     reviews = [r for app in TRAINING_APPS for r in public_labels.minibar_reviews(sources.data, app)]
     of_apps = with_review_labels(
         [e for e in real if "minibar" in str(e.id)], without(reviews, tests)
     )
     ours = [*(e for e in real if "minibar" not in str(e.id)), *of_apps, *written_sentences()]
     training, validation = split(without(ours, tests), share=0.08)
+    training += without(_from_written_sets(), [*tests, *(e.text for e in validation)])
     training += public_labels.reddit_advice(sources.data, 1200)
     training += public_labels.peer_reviews(sources.data, 400)
     return training, [example for example in validation if example.kind], tests
+
+
+def _from_written_sets() -> list[Example]:
+    """Every sentence that raises no need, which is few, and some of the rest."""
+    return [
+        Example(sentence.text, frozenset({sentence.kind}), id=own.name)
+        for own in written_sets()
+        for number, sentence in enumerate(own.sentences)
+        if not sentence.marks or number % _ONE_WRITTEN_NEED_IN == 0
+    ]
 
 
 def _test_texts(sources: Sources) -> list[str]:
@@ -66,6 +84,7 @@ def _test_texts(sources: Sources) -> list[str]:
     return [
         *datasets.test_texts(sources.data),
         *(example.text for example in labelled_sentences(sources, "skytrax-test.tsv")),
+        *texts_of_test_sets(sources.data),
         *reviews,
         *(sentence for review in reviews for sentence in split_sentences(review)),
     ]

@@ -13,8 +13,14 @@ from suggestmine.suggestions.kinds import KINDS, OPENING_POST_CONTEXT, OTHER_DOM
 from suggestmine.text.normalise import short_hash
 from suggestmine.workspace.ingest import context_of
 
-_KIND_OF_LETTER = {kind[0].upper(): kind for kind in KINDS}
-_DOMAIN_OF_FOLDER = {"nhs": "healthcare", "stackexchange": OTHER_DOMAIN, "skytrax": "travel"}
+KIND_OF_LETTER = {kind[0].upper(): kind for kind in KINDS}
+_DOMAIN_OF_FOLDER = {
+    "nhs": "healthcare",
+    "stackexchange": OTHER_DOMAIN,
+    "skytrax": "travel",
+    "clothing": "retail",
+    "polis": OTHER_DOMAIN,
+}
 _DOMAIN_OF_TOPIC = {"airline": "travel", "forum": None}
 # A sixth of the written sentences get one of these, so that a context alone says nothing.
 _NEUTRAL_CONTEXTS = (
@@ -23,7 +29,7 @@ _NEUTRAL_CONTEXTS = (
     OPENING_POST_CONTEXT,
     "Any other comments?",
 )
-_LABELS = Path(__file__).parents[4] / "datasets"  # only a clone has it
+LABELS = Path(__file__).parents[4] / "datasets"  # only a clone has it
 
 
 @dataclass(frozen=True)
@@ -41,23 +47,23 @@ def check_of(text: str) -> str:
     return short_hash(text)[:4]
 
 
-def labelled_sentences(sources: Sources, name: str) -> list[Example]:
-    """Each example's `family` is its file and record, as "file#record"."""
+def labelled_sentences(sources: Sources, name: str | Path) -> list[Example]:
+    """Of a file in `kinds/`, or a path. Each example's `family` is "file#record"."""
     by_file: dict[str, list[dict[str, str]]] = defaultdict(list)
-    for row in _rows(_LABELS / "kinds" / name):
+    for row in label_rows(LABELS / "kinds" / name):
         by_file[row["file"]].append(row)
-    return [example for file, rows in by_file.items() for example in _resolve(sources, file, rows)]
+    return [example for file, rows in by_file.items() for example in resolve(sources, file, rows)]
 
 
 def written_sentences() -> list[Example]:
     examples = []
-    for path in sorted(_in_clone(_LABELS / "kinds" / "written").glob("*.tsv")):
+    for path in sorted(in_clone(LABELS / "kinds" / "written").glob("*.tsv")):
         topic = path.stem.removeprefix("survey-").split("-")[0]
-        for row in _rows(path):
+        for row in label_rows(path):
             lot = int(short_hash(row["text"]), 16) % (6 * len(_NEUTRAL_CONTEXTS))
             spare = _NEUTRAL_CONTEXTS[lot] if lot < len(_NEUTRAL_CONTEXTS) else None
             kinds, domain = (
-                frozenset({_KIND_OF_LETTER[row["kind"]]}),
+                frozenset({KIND_OF_LETTER[row["kind"]]}),
                 _DOMAIN_OF_TOPIC.get(topic, topic),
             )
             examples.append(
@@ -72,7 +78,7 @@ def _hurried(text: str) -> str:
     return text.replace(", ", " ") if lot < 2 else text.rstrip(".") if lot == 2 else text
 
 
-def _resolve(sources: Sources, file: str, rows: list[dict[str, str]]) -> Iterator[Example]:
+def resolve(sources: Sources, file: str, rows: list[dict[str, str]]) -> Iterator[Example]:
     records = {record.id: record for record in read(sources.path(file))}
     domain = _DOMAIN_OF_FOLDER.get(file.split("/")[1], "software")
     for row in rows:
@@ -87,16 +93,16 @@ def _resolve(sources: Sources, file: str, rows: list[dict[str, str]]) -> Iterato
                 f"{sources.path(file)}: record {row['record']} is not the one that was labelled. "
                 "Use the files that datasets/README.md names."
             ) from None
-        kinds, family = frozenset({_KIND_OF_LETTER[row["kind"]]}), f"{file}#{record.id}"
+        kinds, family = frozenset({KIND_OF_LETTER[row["kind"]]}), f"{file}#{record.id}"
         yield Example(text, kinds, domain, context_of(record, passage), file, family)
 
 
-def _rows(path: Path) -> list[dict[str, str]]:
-    with _in_clone(path).open(encoding="utf-8", newline="") as file:
+def label_rows(path: Path) -> list[dict[str, str]]:
+    with in_clone(path).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
-def _in_clone(path: Path) -> Path:
+def in_clone(path: Path) -> Path:
     if not path.exists():
         raise InputError(
             f"{path}: not found. Install a clone of suggestmine with `pip install -e`."

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 import numpy as np
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from tokenizers import Tokenizer
 
 from suggestmine.encoder.embedder import unit_rows
 from suggestmine.encoder.locating import DEFAULT_ENCODER, locate
 from suggestmine.encoder.weights import read_weights
-from suggestmine.grouping.phrases import FUNCTION_WORDS
 from suggestmine.readers import read
 from suggestmine.reproduce.packs import public_labels
 from suggestmine.reproduce.packs.own_labels import Sources
@@ -26,6 +26,9 @@ _EXPORTS = {
     "nhs/v6framework_230831.csv": 9000,
     "surveygizmo/jupyter_ux_2015.csv": 6000,
     "xlsx/evernote_reviews.xlsx": 6000,
+    "app_reviews/ebay.csv": 3000,
+    "app_reviews/facebook.csv": 3000,
+    "clothing/reviews.csv": 4000,
     "stackexchange/history_meta": 8000,
     "stackexchange/french_meta": 2000,
     "stackexchange/quantum_computing": 4000,
@@ -106,7 +109,7 @@ def _reworded(text: str, near: dict[str, list[str]], random: Random) -> str:
     """The same frame around other words, so that the student meets the whole vocabulary."""
     for start, end in reversed(word_spans(text)):
         word = text[start:end].lower()
-        if word in near and word not in FUNCTION_WORDS and random.random() < _REWORDED_SHARE:
+        if word in near and word not in ENGLISH_STOP_WORDS and random.random() < _REWORDED_SHARE:
             text = text[:start] + random.choice(near[random.choice(near[word])]) + text[end:]
     return text
 

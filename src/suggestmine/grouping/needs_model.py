@@ -1,0 +1,119 @@
+"""Mark a sentence's mentions, and give each a nature and a vector, in one pass of the encoder.
+
+A mention's vector pools its own tokens, which have read the whole sentence: in "the toilets were
+small and dirty", "dirty" knows what it is about. `train/needs_network.py` is the same in torch.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from scipy.special import expit, log_softmax, softmax
+
+from suggestmine.encoder.embedder import unit_rows
+from suggestmine.encoder.packs import load_pack, reading_pack
+from suggestmine.encoder.runtime import Feed, RunOptions, Runtime
+from suggestmine.encoder.weights import Floats
+from suggestmine.grouping.spans import OUTSIDE, best_spans
+from suggestmine.text.normalise import word_spans
+
+DEFAULT_NEEDS_MODEL = TASK = "needs"
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    wish: float  # the probability that its nature is a wish, and not a fault
+    sureness: float  # that these words raise a need at all
+    vector: Floats  # of length 1
+
+
+class NeedsModel:
+    def __init__(
+        self, model: str | Path = DEFAULT_NEEDS_MODEL, options: RunOptions | None = None
+    ) -> None:
+        self.pack, self._options = load_pack(model, TASK), options or RunOptions()
+        with reading_pack(self.pack.folder):
+            if self.pack.encoder is None:
+                raise KeyError("encoder")
+            self._encoder = self.pack.encoder
+
+    @cached_property
+    def _runtime(self) -> Runtime:
+        return Runtime(self._encoder, self.pack, self._options)
+
+    @cached_property
+    def weights(self) -> dict[str, Floats]:
+        """All but the adapters, which are part of the assembled model."""
+        stored = self.pack.weights().items()
+        return {n: w.astype(np.float32) for n, w in stored if not n.startswith("layers.")}
+
+    def mentions(self, sentences: Sequence[str]) -> list[list[Mention]]:
+        """At least one for each sentence, in order and apart."""
+        windows = self._runtime.windower.windows(sentences)
+        by_window: dict[int, list[Mention]] = {}
+        for batch, found in self._runtime.map(self._mark, windows):
+            by_window.update(zip(batch, found, strict=True))
+        pieces: list[list[Mention]] = [[] for _ in sentences]
+        for number, window in enumerate(windows):
+            pieces[window.owner] += [
+                replace(m, start=m.start + window.first, end=m.end + window.first)
+                for m in by_window[number]
+            ]
+        return list(map(self._in_characters, sentences, pieces))
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """Each text as one mention: a title, or the description of an area."""
+
+        def whole(feed: Feed) -> Floats:
+            return np.array([self._pooled(states) for states in self._states(feed)])
+
+        windows = self._runtime.windower.windows(texts)
+        vectors = np.zeros((len(texts), self.weights["needs.focus.weight"].shape[1]), np.float32)
+        for batch, pooled in self._runtime.map(whole, windows):
+            np.add.at(vectors, [windows[index].owner for index in batch], pooled)
+        return unit_rows(vectors)
+
+    def _states(self, feed: Feed) -> Floats:
+        """Of the text's own tokens; a text with none has its two markers."""
+        (stage,) = self._runtime.stages
+        states = stage.run(None, feed)[0]
+        return states[:, 1:-1] if states.shape[1] > 2 else states
+
+    def _mark(self, feed: Feed) -> list[list[Mention]]:
+        """Spans count tokens here."""
+        states = self._states(feed)
+        hidden = np.maximum(self._linear(states, "hidden"), 0)
+        scores = log_softmax(self._linear(hidden, "tags"), axis=-1)
+        inside = 1 - np.exp(scores[..., OUTSIDE])
+
+        def mention(row: int, start: int, end: int) -> Mention:
+            pooled = self._pooled(states[row, start:end])
+            wish = expit(self._linear(hidden[row, start:end].mean(axis=0), "wish")).item()
+            sureness = inside[row, start:end].mean().item()
+            return Mention(start, end, wish, sureness, pooled / np.linalg.norm(pooled))
+
+        return [[mention(row, *s) for s in spans] for row, spans in enumerate(best_spans(scores))]
+
+    def _pooled(self, states: Floats) -> Floats:
+        return softmax(states @ self.weights["needs.focus.weight"][0]) @ states
+
+    def _linear(self, values: Floats, name: str) -> Floats:
+        return values @ self.weights[f"needs.{name}.weight"].T + self.weights[f"needs.{name}.bias"]
+
+    def _in_characters(self, sentence: str, pieces: list[Mention]) -> list[Mention]:
+        """Widened to whole words. Of those that then overlap, the surest stays."""
+        offsets, words = self._runtime.windower.offsets(sentence), word_spans(sentence)
+        kept: list[Mention] = []
+        for piece in sorted(pieces, key=lambda piece: -piece.sureness):
+            tokens = offsets[piece.start : piece.end] or [(0, len(sentence))]
+            touched = [w for w in words if w[1] > tokens[0][0] and w[0] < tokens[-1][1]]
+            if touched:
+                start, end = min(tokens[0][0], touched[0][0]), max(tokens[-1][1], touched[-1][1])
+                if all(other.end <= start or end <= other.start for other in kept):
+                    kept.append(replace(piece, start=start, end=end))
+        whole = replace(pieces[0], start=0, end=len(sentence))
+        return sorted(kept, key=lambda mention: mention.start) or [whole]
