@@ -16,8 +16,14 @@ DATABASE = "workspace.sqlite"
 # Folder n's scripts, in name order, make format n from the one before. Once released, a folder
 # never changes: add another.
 MIGRATIONS = tuple(Path(__file__).with_name("migrations") / str(number) for number in (1, 2))
+OLDEST_SQLITE = (3, 35, 0)  # the first with RETURNING
 _APPLICATION_ID = int.from_bytes(b"sgmn")
 _WAIT_SECONDS = 30
+_OPTIONAL_IN_A_BUILD = {
+    "FTS5": "CREATE VIRTUAL TABLE probe USING fts5 (text)",
+    "JSON": "SELECT * FROM json_each('[]')",
+    "window functions": "SELECT row_number() OVER ()",
+}
 
 
 @contextmanager
@@ -25,6 +31,7 @@ def open_workspace(
     folder: Path, *, create: bool = False, wait_seconds: float = _WAIT_SECONDS
 ) -> Iterator[sqlite3.Connection]:
     """A connection in autocommit mode, with rows by name. Storage failures get a clear error."""
+    _require_sqlite()
     path = folder / DATABASE
     if not create and not path.is_file():
         raise InputError(f"{folder}: not a workspace. Give the folder that `mine -o` wrote.")
@@ -78,6 +85,20 @@ def put_settings(db: sqlite3.Connection, **values: Any) -> None:
 
 def timestamp(time: datetime | None) -> str | None:
     return time.astimezone(UTC).isoformat(timespec="seconds") if time else None
+
+
+def _require_sqlite() -> None:
+    cure = "Install a Python that brings a newer one, such as python.org's, uv's or conda-forge's."
+    found = f"this Python's SQLite is {sqlite3.sqlite_version}"
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise SetupError(f"{found}, and a workspace needs {needed} or later. {cure}")
+    with closing(sqlite3.connect(":memory:")) as db:
+        for feature, statement in _OPTIONAL_IN_A_BUILD.items():
+            try:
+                db.execute(statement)
+            except sqlite3.OperationalError as error:
+                raise SetupError(f"{found}, built without {feature}. {cure}") from error
 
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
