@@ -36,7 +36,7 @@ def mine(
     thorough: Annotated[bool | None, typer.Option(help=flags.THOROUGH_HELP)] = None,
     anonymise: Annotated[
         bool | None,
-        typer.Option(help="Export no authors, and mask e-mail addresses and phone numbers."),
+        typer.Option(help="Export no authors, contact details or personal columns."),
     ] = None,
     offline: flags.Offline = False,
     device: flags.Device = "cpu",

@@ -65,13 +65,6 @@ def load_origins(db: sqlite3.Connection, privacy: Privacy) -> dict[int, Origin]:
     people: dict[str | int, int] = {}
     origins = {}
     for key, uid, source, record_id, author, time, rating, link, stored, thread_id, run in rows:
-        segments = parse(stored)
-        if privacy.is_on:
-            segments = {
-                mask(name): mask(value)
-                for name, value in segments.items()
-                if not privacy.names_someone(value, author)
-            }
         origins[key] = Origin(
             key,
             mask(source),
@@ -81,7 +74,7 @@ def load_origins(db: sqlite3.Connection, privacy: Privacy) -> dict[int, Origin]:
             time,
             rating,
             privacy.link(link, author),
-            segments,
+            privacy.segments(parse(stored)),
             thread_id,
             run,
         )

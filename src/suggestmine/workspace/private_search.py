@@ -4,6 +4,7 @@ import json
 import sqlite3
 from dataclasses import replace
 
+from suggestmine.text.normalise import words
 from suggestmine.workspace.privacy import privacy_of
 from suggestmine.workspace.search import Hit, search_workspace
 
@@ -42,4 +43,9 @@ def search_privately(
             title=hit.title and privacy.text(hit.title),
         )
 
-    return [masked(hit) for hit in hits]
+    def rests_on_mask(hit: Hit) -> bool:
+        """Searching for an address must not tell which text holds it."""
+        hidden = set(words(hit.text)) - set(words(privacy.text(hit.text)))
+        return not hidden.isdisjoint(words(query))
+
+    return [masked(hit) for hit in hits if not rests_on_mask(hit)]

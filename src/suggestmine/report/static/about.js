@@ -42,7 +42,7 @@ export function aboutView() {
       [
         "Privacy",
         data.isAnonymised
-          ? "Authors dropped; e-mail addresses and phone numbers masked"
+          ? "Authors, personal columns and rare column values dropped; contact details masked"
           : "Not anonymised",
       ],
       [
