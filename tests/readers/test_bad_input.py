@@ -89,7 +89,7 @@ REFUSALS = [
     ("a.csv", b"\xef\xbb\xbf", "is empty"),
     ("a.csv", bytes(range(256)) * 9, "is binary"),
     ("a.csv", "id,total\n1,2\n", 'no column holds free text. Found: "id", "total". .*--text'),
-    ("a.zip", zipped("a.csv"), "Unpack it"),
+    ("a.zip", zipped("a.csv")[:-9], "cut off"),
     ("a.xlsx", zipped("xl/workbook.xml"), "can't be opened as a workbook"),
     ("a.parquet", b"PAR1 and no more", "can't be read as Parquet"),
     ("a.gz", b"\x1f\x8b" + b"x" * 99, "damaged"),

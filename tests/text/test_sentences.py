@@ -15,6 +15,11 @@ from suggestmine.text.sentences import MAX_SENTENCE_CHARS, sentence_spans, split
         ("Wishes:\n- a map\r\n2) a clock", ["Wishes:", "a map", "a clock"]),
         ('"We left. Add a lift."', ['"We left.', 'Add a lift."']),
         ("good room. add a kettle.", ["good room.", "add a kettle."]),
+        ("love it!add tags?sync is off", ["love it!", "add tags?", "sync is off"]),
+        ("See a.example/x?tag here", ["See a.example/x?tag here"]),
+        ("Love it 😍 add tags ✨ It stops", ["Love it 😍", "add tags ✨", "It stops"]),
+        ("I ❤️ Notes but the 🔍 icon is tiny", ["I ❤️ Notes but the 🔍 icon is tiny"]),
+        ("It fails :( Add tags. Thanks :)", ["It fails :(", "Add tags.", "Thanks :)"]),
         ("Fine.\n...\nOK.", ["Fine.", "OK."]),
     ],
 )

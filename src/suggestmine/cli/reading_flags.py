@@ -39,5 +39,8 @@ DateOrderOption = Annotated[
     str | None, _flag("--date-order", "dmy|mdy", "Whether 01/02/2024 starts with day or month.")
 ]
 StrictOption = Annotated[
-    bool, _flag("--strict", None, "Refuse a file with a broken line instead of skipping the line.")
+    bool,
+    _flag(
+        "--strict", None, "Refuse a file with a broken line, or with text that would go unmined."
+    ),
 ]

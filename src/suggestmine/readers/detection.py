@@ -5,7 +5,7 @@ import zipfile
 from itertools import islice
 
 from suggestmine.readers.core.json_values import json_values
-from suggestmine.readers.core.source import Source
+from suggestmine.readers.core.source import UNDECODABLE, Source
 from suggestmine.readers.registry import EXPORTS, LAYOUTS
 from suggestmine.readers.services import mbox, stackexchange
 from suggestmine.readers.tables.delimited import sniff
@@ -15,7 +15,7 @@ _OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"BZh91AY")
 _JSON_START = re.compile(
     r'\s*(?:\[\s*)*(?:\{\s*(?:["}]|$)|(?<=[\[\s])(?:\]\s*$|"[^\n]*"\s*[,\]]|$))'
 )
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_CONTROL = re.compile(rf"[\x00-\x08\x0e-\x19{UNDECODABLE}]")
 
 
 def find_format(source: Source) -> str:
@@ -33,7 +33,7 @@ def find_format(source: Source) -> str:
     if wanted == "mbox" or (not wanted and mbox.recognises(start)):
         return "mbox"
     head = source.head
-    if start.startswith(b"%PDF") or len(_CONTROL.findall(head)) > max(2, len(head) / 50):
+    if start.startswith(b"%PDF") or len(_CONTROL.findall(head)) > max(8, len(head) / 50):
         raise source.error(
             "is binary, not text. Export it as CSV or JSON, or name its encoding with --encoding."
         )
@@ -45,8 +45,8 @@ def find_format(source: Source) -> str:
 def _binary_format(source: Source, start: bytes, is_compressed: bool) -> str | None:
     is_table = start.startswith((_ZIP, _OLD_EXCEL, _PARQUET))
     is_archive = start.startswith(_OTHER_ARCHIVES) or start[257:263] in (b"ustar\0", b"ustar ")
-    if start.startswith(_ZIP) and not is_compressed and zipfile.is_zipfile(source.path):
-        is_archive = not re.search(rb"\[Content_Types\]|mimetype|xl/|_rels/|docProps/", start)
+    if start.startswith(_ZIP) and not is_compressed and not zipfile.is_zipfile(source.path):
+        raise source.error("is a zip file or workbook that is cut off. Download it again.")
     if is_archive or (is_table and is_compressed):
         raise source.error("is an archive. Unpack it, and pass the files or their folder.")
     if not is_table:

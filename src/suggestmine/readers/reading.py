@@ -79,7 +79,7 @@ def _full_rows(table: Table) -> Iterator[Row]:
     """Rows that omit their last, empty cells get them back."""
     table.source.log.detected.append(table.detection)
     blank = dict.fromkeys(table.names or (), "")
-    return ((line, blank | cells) for line, cells in table.rows)
+    return ((line, blank | cells) for line, cells in table.rows(table.source))
 
 
 def _join(sources: list[Source]) -> list[_Input]:
@@ -101,7 +101,24 @@ def _join(sources: list[Source]) -> list[_Input]:
     if not inputs:
         raise refusals[0]
     _pass_over(sources[0].log, refusals)
-    return list(inputs.values())
+    return _without_companions(list(inputs.values()))
+
+
+def _without_companions(inputs: list[_Input]) -> list[_Input]:
+    """A list of an export's people or channels is no table of feedback."""
+    tests = [
+        (describes, source.path)
+        for input in inputs
+        if input.format in EXPORTS and (describes := EXPORTS[input.format].describes)
+        for source in input.sources
+    ]
+    return [
+        input
+        for input in inputs
+        if input.format in EXPORTS
+        or not input.sources[0].in_folder
+        or not any(describes(input.sources[0].path, path) for describes, path in tests)
+    ]
 
 
 def _pass_over(log: ReadLog, refusals: list[InputError]) -> None:

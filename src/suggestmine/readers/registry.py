@@ -2,21 +2,36 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 from suggestmine.errors import InputError
+from suggestmine.readers.core.recurring import Reader, without_boilerplate
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.services import (
     app_store,
+    discord,
     discourse,
     github,
+    google_business,
     mbox,
+    play_api,
     reddit,
+    slack,
     stackexchange,
+    steam,
     thread_lines,
     zendesk,
 )
-from suggestmine.readers.tables import play_console, qualtrics, surveygizmo, surveymonkey
+from suggestmine.readers.tables import (
+    discord_csv,
+    jira,
+    play_console,
+    qualtrics,
+    surveygizmo,
+    surveymonkey,
+)
 from suggestmine.readers.tables.delimited import read_delimited
 from suggestmine.readers.tables.header import grid_table
 from suggestmine.readers.tables.json_table import read_json
@@ -24,29 +39,38 @@ from suggestmine.readers.tables.parquet import read_parquet
 from suggestmine.readers.tables.plain_text import read_text
 from suggestmine.readers.tables.spreadsheet import read_sheets
 from suggestmine.readers.tables.table import Layout, Table
-from suggestmine.records import Record
 
 
 @dataclass(frozen=True)
 class Export:
     """A format with fixed fields."""
 
-    read: Callable[[list[Source]], Iterator[Record]]
+    read: Reader
     joins: Literal["file", "folder", "run"]  # which files make one export
+    recognises: Callable[[dict[str, Any]], bool] | None = None  # by its first JSON objects
     has_local_threads: bool = False  # another export may use the same thread ids
-    recognises: Callable[[dict[str, Any]], bool] | None = None  # by its first JSON object
+    describes: Callable[[Path, Path], bool] | None = None  # is a file only about one of its own?
+
+
+def _own_words(read: Reader) -> Reader:
+    return partial(without_boilerplate, read)
 
 
 EXPORTS = {
-    "threads": Export(thread_lines.read, "file", True, thread_lines.recognises),
-    "discourse": Export(discourse.read, "folder", True, discourse.recognises),
-    "zendesk": Export(zendesk.read, "folder", True, zendesk.recognises),
-    "github": Export(github.read, "run", True, github.recognises),
-    "reddit": Export(reddit.read, "run", False, reddit.recognises),
-    "app-store-rss": Export(app_store.read_feed, "file", False, app_store.is_feed),
-    "app-store-connect": Export(app_store.read_connect, "folder", False, app_store.is_connect),
-    "stackexchange": Export(stackexchange.read, "folder", True),
-    "mbox": Export(mbox.read, "run"),
+    "threads": Export(thread_lines.read, "file", thread_lines.recognises, True),
+    "discourse": Export(_own_words(discourse.read), "folder", discourse.recognises, True),
+    "zendesk": Export(_own_words(zendesk.read), "folder", zendesk.recognises, True),
+    "github": Export(_own_words(github.read), "run", github.recognises, True),
+    "reddit": Export(reddit.read, "run", reddit.recognises),
+    "slack": Export(_own_words(slack.read), "run", slack.recognises, describes=slack.describes),
+    "discord": Export(_own_words(discord.read), "run", discord.recognises),
+    "app-store-rss": Export(app_store.read_feed, "file", app_store.is_feed),
+    "app-store-connect": Export(app_store.read_connect, "folder", app_store.is_connect),
+    "play-api": Export(play_api.read, "file", play_api.recognises),
+    "steam": Export(steam.read, "file", steam.recognises),
+    "google-business": Export(google_business.read, "file", google_business.recognises),
+    "stackexchange": Export(stackexchange.read, "folder", has_local_threads=True),
+    "mbox": Export(_own_words(mbox.read), "run"),
 }
 # Tables that are known by their header, in a CSV file or a sheet.
 LAYOUTS: dict[str, Layout] = {
@@ -54,6 +78,8 @@ LAYOUTS: dict[str, Layout] = {
     "qualtrics": qualtrics.read_header,
     "surveymonkey": surveymonkey.read_header,
     "surveygizmo": surveygizmo.read_header,
+    "jira": jira.read_header,
+    "discord-csv": discord_csv.read_header,
 }
 FORMATS = ("csv", "tsv", "xlsx", "ods", "parquet", "json", "jsonl", "text", *LAYOUTS, *EXPORTS)
 

@@ -31,10 +31,11 @@ _MARKDOWN_PIECE_CHARS = 70_000  # above GitHub's and Reddit's limits on a post
 _LONG_RUN = re.compile(r"[\[\]()<>!*_`~&\\]{40,}")
 
 # Only tags that nobody types as prose: "List<int>" and "a < b" are not markup.
-_HTML_TAG = re.compile(
-    r"<br ?/?>|</(?:p|div|a|b|i|u|em|strong|span|li|ul|ol|h\d|pre|code|blockquote|td|font)>",
-    re.IGNORECASE,
-)
+# Nor is a tag that stands as a word inside a sentence: "support the <br> tag".
+_TAG = r"<br ?/?>|</(?:p|div|a|b|i|u|em|strong|span|li|ul|ol|h\d|pre|code|blockquote|td|font)>"
+_HTML_TAG = re.compile(rf"(?<![a-z,] )(?i:{_TAG})|(?i:{_TAG})(?!,? [a-z]|\.)")
+# Where nothing is closed, only a line break or an image is markup.
+_TYPED_BRACKET = re.compile(r"<(?!br ?/?>|(?:img|hr|a) |p>)", re.IGNORECASE)
 _HTML_BLOCK = re.compile(r"</(?:p|div|li)>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip|#x?[\da-f]{1,6});")
 _MARKDOWN_SIGN = re.compile(r"[*_`<>\[\\&#|~]|^(?: {4}|\t| {0,3}(?:[-+=]|\d+[.)]))", re.MULTILINE)
@@ -89,9 +90,15 @@ def from_markdown(markup: str, *, allow_html: bool = False) -> Cleaned:
     return from_html("".join(map(_markdown_parser(allow_html).render, pieces)))
 
 
+def from_chat(markup: str) -> Cleaned:
+    """The same for Slack and Discord, where a block of code may start and end inside a line."""
+    return from_markdown(markup.replace("```", "\n```\n"))
+
+
 def from_cell(text: str) -> Cleaned:
     """A table cell, which is kept character for character unless it plainly holds HTML."""
     if "<" in text and _HTML_TAG.search(text):
+        text = text if "</" in text else _TYPED_BRACKET.sub("&lt;", text)
         return from_html(text if _HTML_BLOCK.search(text) else text.replace("\n", "<br>"))
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)

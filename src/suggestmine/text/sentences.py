@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sentencex import get_sentence_boundaries
 
@@ -18,6 +19,14 @@ MAX_SENTENCE_CHARS = 600
 _WRAP_MIN_CHARS = 55
 _LINE = re.compile(r"[^\r\n]+")
 _BULLET = re.compile(r"(?:[-*•+>]+|\(?\d{1,2}[.)])\s+")
+_FACE = r"[\U0001f600-\U0001f64f\U0001f910-\U0001f92f\U0001f970-\U0001f97a]"
+_EMOJI = r"[\U0001f300-\U0001faff\u2600-\u26ff\u2728\u2764\ufe0f\u200d]"
+_EMOTICON = re.compile(r"(?<!\d)[:;=]['-]?[()]+(?!\w)")
+# Stops that sentencex doesn't know. A picture may be a word ("the 🔍 icon"), but a face seldom is.
+_CHAT_STOP = re.compile(
+    rf"(?<=[^\W_])[!?]+(?=[^\W\d_]+(?:[\s,!'’]|\.?$))"
+    rf"|(?:{_FACE}{_EMOJI}*+|{_EMOTICON.pattern}) *(?=[^\W_])|(?<!{_EMOJI}){_EMOJI}++ *(?=[A-Z])"
+)
 _WORD_CHAR = re.compile(r"[^\W_]")
 
 
@@ -59,13 +68,22 @@ def _split_piece(text: str, start: int, end: int) -> Iterator[Span]:
     # sentencex never splits inside quotes, so a review that is quoted whole would stay whole.
     inset = 1 if end - start > 2 and text[start] == text[end - 1] == '"' else 0
     piece = encodable(text[start + inset : end - inset])
-    cut = start
-    for boundary in get_sentence_boundaries("en", piece)[:-1]:
-        position = start + inset + boundary["end_index"]
-        if _is_real_gap(text, position):
-            yield cut, position
-            cut = position
-    yield cut, end
+    # The bracket of ":(" would keep all up to the next ":)" in one sentence.
+    masked = _EMOTICON.sub(lambda face: "~" * len(face[0]), piece)
+    ends = (boundary["end_index"] for boundary in get_sentence_boundaries("en", masked)[:-1])
+    cuts = {cut for index in ends if _is_real_gap(text, cut := start + inset + index)}
+    cuts.update(start + inset + index for index in _chat_stops(piece))
+    return pairwise([start, *sorted(cuts), end])
+
+
+def _chat_stops(piece: str) -> Iterator[int]:
+    for stop in _CHAT_STOP.finditer(piece):
+        before = piece[: stop.start()].rsplit(maxsplit=1)
+        if stop[0][0] in "!?":
+            if "/" not in before[-1]:  # as in a web address
+                yield stop.end()
+        elif len(before) > 1:  # not "I ❤️ Notes"
+            yield stop.end()
 
 
 def _is_real_gap(text: str, position: int) -> bool:

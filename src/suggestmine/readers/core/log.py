@@ -14,6 +14,11 @@ NOT_A_POST = "not a post"
 BROKEN = "broken line"
 CUT_OFF = "cut-off last line"
 UNCLOSED_QUOTE = "unclosed quote"
+BOT = "written by a bot"
+# Why a column is left out.
+PERSONAL = "personal"
+REPLIES = "the maker's replies or notes"
+UNUSED = "not used"
 
 _NAMES_SHOWN = 6
 _NAME_CHARS_SHOWN = 40
@@ -37,6 +42,7 @@ class Detection:
     reply_to: str | None = None
     segments: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    why_left_out: dict[str, str] = field(default_factory=dict)
 
     def describe(self) -> str:
         """One line for the user to check the guesses by."""
@@ -49,8 +55,9 @@ class Detection:
         for role in ROLES:
             if column := getattr(self, role):
                 parts.append(f"{role.replace('_', '-')} in {list_names([column])}")
-        if self.left_out:
-            parts.append(f"left out {list_names(self.left_out, 3)}")
+        for why in dict.fromkeys(self.why_left_out.values()):
+            columns = [name for name, reason in self.why_left_out.items() if reason == why]
+            parts.append(f"left out {list_names(columns, 3)} ({why})")
         return f"{self.source}: {'; '.join(parts)}"
 
 

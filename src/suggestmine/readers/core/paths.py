@@ -7,10 +7,12 @@ import tempfile
 import weakref
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from functools import cached_property
 from pathlib import Path
-from typing import IO
 
 from suggestmine.errors import InputError
+from suggestmine.readers.core.archives import is_zipped_folder, unpack
 from suggestmine.readers.core.log import ReadLog, list_names
 from suggestmine.readers.core.read_options import ReadOptions
 from suggestmine.readers.core.source import Source, plain_suffix
@@ -26,24 +28,59 @@ _NOTE_NAMES = frozenset({"readme", "license", "licence", "copying", "notice", "_
 
 
 def find_sources(paths: Sequence[PathLike], options: ReadOptions, log: ReadLog) -> list[Source]:
-    """A source for each file, in the order given and once only. Folders are searched."""
-    files: dict[Path, bool] = {}
-    piped: list[Source] = []
+    """A source for each file, in the order given and once only. Folders and zips are searched."""
+    files: dict[Path, bool] = {}  # whether each was found in a folder
+    scratch = _Scratch()
     for path in dict.fromkeys(map(Path, paths)):
-        if str(path) == "-":
-            piped.append(_spooled(sys.stdin.buffer, "stdin", options, log))
-        elif os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on an overlong name
-            files |= {file: True for file in _exports_in(path, log) if file not in files}
-        elif os.path.isfile(path):  # noqa: PTH113
-            files[_absolute(path)] = False
-        elif os.path.exists(path):  # noqa: PTH110 - a pipe, as from <(command)
-            with path.open("rb") as pipe:
-                piped.append(_spooled(pipe, path.name, options, log))
+        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises on an overlong name
+            found = _exports_in(path, str(path), [], scratch, log)
+        elif is_zipped_folder(file := _file_for(path, scratch)):
+            found = _exports_in_zip(file, scratch, log)
         else:
-            shown = " ".join(str(path).split())[:300]
-            raise InputError(f"{shown}: no such file or folder. Check the path.")
+            files[file] = False
+            continue
+        files |= {file: True for file in found if file not in files}
     names = short_names(list(files))
-    return [Source(file, names[file], options, log, files[file]) for file in files] + piped
+    sources = [Source(file, names[file], options, log, files[file]) for file in files]
+    for source in sources:
+        source.scratch = scratch
+    return sources
+
+
+class _Scratch:
+    """Temporary files, which last as long as any source of their run."""
+
+    def __init__(self) -> None:
+        self._count = 0
+
+    @cached_property
+    def _folder(self) -> Path:
+        folder = tempfile.mkdtemp(prefix="suggestmine-")
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        return Path(folder).resolve()
+
+    def place(self, name: str) -> Path:
+        """A path that ends in the name and is not yet taken."""
+        self._count += 1
+        (folder := self._folder / str(self._count)).mkdir()
+        return folder / name
+
+
+def _file_for(path: Path, scratch: _Scratch) -> Path:
+    """A source is read several times, so a pipe goes to a temporary file first."""
+    is_stdin = str(path) == "-"
+    if not is_stdin and os.path.isfile(path):  # noqa: PTH113
+        return _absolute(path)
+    if not is_stdin and not os.path.exists(path):  # noqa: PTH110
+        shown = " ".join(str(path).split())[:300]
+        raise InputError(f"{shown}: no such file or folder. Check the path.")
+    copy = scratch.place("stdin" if is_stdin else path.name)
+    with (
+        nullcontext(sys.stdin.buffer) if is_stdin else path.open("rb") as pipe,
+        copy.open("wb") as file,
+    ):
+        shutil.copyfileobj(pipe, file)
+    return copy
 
 
 def short_names(paths: list[Path]) -> dict[Path, str]:
@@ -62,20 +99,35 @@ def _absolute(path: Path) -> Path:
     return path.parent.resolve() / path.name
 
 
-def _exports_in(folder: Path, log: ReadLog) -> list[Path]:
-    exports, others = [], []
+def _exports_in(
+    folder: Path, name: str, others: list[str], scratch: _Scratch, log: ReadLog
+) -> list[Path]:
+    exports = []
     for file in _walk(folder):
         if file.stem.lower() in _NOTE_NAMES:
             continue
         if plain_suffix(file) in _EXPORT_SUFFIXES:
             exports.append(_absolute(file))
+        elif file.suffix.lower() == ".zip" and is_zipped_folder(file):
+            try:
+                exports += _exports_in_zip(file, scratch, log)
+            except InputError as refusal:
+                log.warn(f"passed over {refusal}")
         else:
             others.append(file.name)
     if not exports:
-        raise InputError(f"{folder}: the folder holds no CSV, JSON or other export. Name a file.")
+        raise InputError(f"{name}: holds no CSV, JSON or other export. Name a file.")
     if others:
-        log.warn(f"{folder}: passed over {list_names(others)}, of no format that can be read.")
+        log.warn(f"{name}: passed over {list_names(others)}, of no format that can be read.")
     return exports
+
+
+def _exports_in_zip(path: Path, scratch: _Scratch, log: ReadLog) -> list[Path]:
+    """Archives inside it stay shut, since each layer would multiply the limit on expansion."""
+    folder = scratch.place(path.name)
+    others = unpack(path, path.name, folder, _EXPORT_SUFFIXES)
+    others = [name for name in others if Path(name).stem.lower() not in _NOTE_NAMES]
+    return _exports_in(folder, path.name, others, scratch, log)
 
 
 def _walk(top: Path) -> Iterator[Path]:
@@ -88,15 +140,6 @@ def _walk(top: Path) -> Iterator[Path]:
 
 
 def _is_result(name: str) -> bool:
-    results = ("suggestions.csv", "groups.csv", "posts.csv", "threads.csv", "summary.json")
-    return name in results or name == "report.html" or ".sqlite" in name
-
-
-def _spooled(stream: IO[bytes], name: str, options: ReadOptions, log: ReadLog) -> Source:
-    """Detection and joins read a source twice, so a pipe goes to a temporary file first."""
-    descriptor, path = tempfile.mkstemp(prefix="suggestmine-")
-    source = Source(Path(path), name, options, log)
-    weakref.finalize(source, os.unlink, path)
-    with os.fdopen(descriptor, "wb") as file:
-        shutil.copyfileobj(stream, file)
-    return source
+    tables = ("suggestions", "mentions", "groups", "themes", "posts", "threads")
+    is_table = name.removesuffix(".csv") in tables
+    return is_table or name in ("summary.json", "report.html") or ".sqlite" in name

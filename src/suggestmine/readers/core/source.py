@@ -1,12 +1,14 @@
 """One input file: its bytes, its text, and the faults found in it."""
 
+import codecs
 import gzip
 import io
+import json
+import re
 import sys
 import zlib
 from collections.abc import Iterator
 from functools import cached_property, partial
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,16 +19,24 @@ from suggestmine.readers.core.read_options import ReadOptions
 
 COMPRESSED_SUFFIXES = (".gz", ".zst", ".zstd")
 HEAD_CHARS = 1 << 18
+UNDECODABLE = "\udcff"  # stands for bad bytes, since no decoded text can hold it
 
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _BLOCK_BYTES = 1 << 18
-_BLOCKS_SAMPLED = 1024
-# Short Western text fits many one-byte code pages equally well, so the rest need --encoding.
-_ENCODINGS = ["utf_8", "cp1252", "latin_1"]
-# Any even number of bytes passes for UTF-16, but a real file's line breaks hold zero bytes.
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_MOST_DISORDER = 0.6  # reviews full of emoji and "!!!" fail the library's default of 0.2
+_PIECE_CHARS = 1 << 14
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_GARBLED = re.compile("Ã[\x80-¿]|â€|ðŸ|[À-ÿ]{4}|[\x80-\x9f]")
 _FAULTS_LISTED = 5
+
+
+def _mark_undecodable(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    # Browsers read the few bytes that a Windows code page leaves undefined as themselves.
+    is_gap = error.encoding == "charmap" and error.object[error.start] < 0xA0
+    return chr(error.object[error.start]) if is_gap else UNDECODABLE, error.end
+
+
+codecs.register_error("suggestmine", _mark_undecodable)
 
 
 class Source:
@@ -37,12 +47,13 @@ class Source:
     ) -> None:
         self.path, self.name, self.options, self.log = path, name, options, log
         self.in_folder = in_folder  # found in a folder, not named by the user
-        self.faults = 0
+        self.faults, self._garbled = 0, False
+        self.scratch: object = None  # the temporary folder that it lives in, kept while it is
 
     def silent(self) -> "Source":
         """The same file for a look ahead, whose findings the real pass will report."""
         twin = Source(self.path, self.name, self.options, ReadLog())
-        vars(twin).update(vars(self), log=twin.log, faults=0)  # with what is already cached
+        vars(twin).update(vars(self), log=twin.log, faults=0)  # with what is cached
         return twin
 
     @property
@@ -57,6 +68,12 @@ class Source:
     def warn(self, message: str) -> None:
         """A warning that names this file."""
         self.log.warn(f"{self.name}: {message}")
+
+    def lose(self, message: str) -> None:
+        """Warn that text may be going unmined or misread, which --strict refuses."""
+        if self.options.strict:
+            raise self.error(f"{message} Or leave out --strict to go on.")
+        self.warn(message)
 
     def detect(self, format: str, *text: str) -> None:
         """Report a text format whose fields are fixed."""
@@ -93,26 +110,23 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        """The given encoding, or that of the first block that isn't plain ASCII."""
-        if self.options.encoding:
-            return self.options.encoding
+        """What a byte-order mark or the user says; else UTF-8, or Excel's Windows-1252."""
         with self.silent().open_bytes() as stream:
-            blocks = islice(iter(partial(stream.read, _BLOCK_BYTES), b""), _BLOCKS_SAMPLED)
-            sample = next((block for block in blocks if not block.isascii() or 0 in block), b"")
-        from charset_normalizer import from_bytes
-
-        match = from_bytes(
-            _whole_characters(sample),
-            threshold=_MOST_DISORDER,
-            cp_isolation=_ENCODINGS + (_WIDE_ENCODINGS if 0 in sample else []),
-            preemptive_behaviour=False,
-        ).best()
-        if match is None:
-            raise self.error(
-                "is binary, or text in an encoding other than UTF-8, UTF-16 or Windows-1252. "
-                "Export it as CSV or JSON, or name the encoding with --encoding."
-            )
-        return match.encoding.replace("_", "-")
+            start = stream.read(4)
+        if self.options.encoding and not start.startswith(_MARKS):
+            return self.options.encoding
+        shown = json.detect_encoding(start)  # by the mark, or by the zero bytes of UTF-16 and -32
+        if shown != "utf-8":
+            return shown.removesuffix("-sig")
+        valid = invalid = 0
+        with self._decoded(self.silent().open_bytes(), shown) as text:
+            for block in iter(partial(text.read, HEAD_CHARS), ""):
+                faults = block.count(UNDECODABLE)
+                invalid += faults
+                valid += len(block) - len(block.encode("ascii", "ignore")) - faults
+        # A file that was cut inside its one accent has no other sign.
+        is_cut = invalid == 1 and block.endswith(UNDECODABLE)
+        return shown if valid >= invalid or is_cut else "cp1252"
 
     @cached_property
     def head(self) -> str:
@@ -131,38 +145,53 @@ class Source:
             for number, line in enumerate(iter(read_line, ""), 1):
                 if len(line) > limits.MAX_RECORD_CHARS:
                     raise limits.record_too_long(self.name, number)
-                # Files joined with `cat` have a byte-order mark at each seam.
-                yield self._checked(line).lstrip("\ufeff")
+                yield self._checked(number, line)
+
+    def pieces(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines with long ones cut up, for formats that may be one endless line."""
+        number = 1
+        with self._decoded(self.open_bytes()) as stream:
+            for piece in iter(partial(stream.readline, _PIECE_CHARS), ""):
+                yield number, self._checked(number, piece)
+                number += piece.endswith(("\n", "\r"))
 
     def blocks(self) -> Iterator[str]:
-        """The text in pieces, for formats that may be one endless line."""
-        with self._decoded(self.open_bytes()) as stream:
-            yield from map(self._checked, iter(partial(stream.read, HEAD_CHARS), ""))
+        """The text in long runs, for a reader that counts lines itself."""
+        run: list[str] = []
+        size = 0
+        for _, piece in self.pieces():
+            run.append(piece)
+            if (size := size + len(piece)) >= HEAD_CHARS:
+                yield "".join(run)
+                run, size = [], 0
+        yield "".join(run)
 
-    def _decoded(self, stream: IO[bytes]) -> IO[str]:
-        return io.TextIOWrapper(stream, self.encoding, errors="replace", newline="")
+    def _decoded(self, stream: IO[bytes], encoding: str | None = None) -> IO[str]:
+        return io.TextIOWrapper(stream, encoding or self.encoding, "suggestmine", newline="")
 
-    def _checked(self, text: str) -> str:
-        if "\ufffd" in text:
+    def _checked(self, line: int, text: str) -> str:
+        if text.isascii():
+            return text
+        if UNDECODABLE in text:
+            self.fault(line, f"some bytes are not {self.encoding} (see --encoding)", None)
+        elif self.encoding == "cp1252" and not self.options.encoding and self._is_garbled(text):
             self.warn(
-                f"some characters are unreadable as {self.encoding} and show as \ufffd. "
-                "If the file has another encoding, name it with --encoding."
+                f"line {line}: the file is not UTF-8, and looks garbled as Windows-1252. "
+                "Name its encoding with --encoding."
             )
-        return text
+        # Files joined with `cat` have a byte-order mark at each seam.
+        return text.replace(UNDECODABLE, "\ufffd").lstrip("\ufeff")
+
+    def _is_garbled(self, text: str) -> bool:
+        """True once at most, at the first sign of UTF-8 or another alphabet."""
+        found = not self._garbled and bool(_GARBLED.search(text))
+        self._garbled |= found
+        return found
 
 
 def plain_suffix(path: Path) -> str:
     """The lower-case extension: ".csv" for "Reviews.CSV.gz"."""
     return (Path(path.stem) if path.suffix.lower() in COMPRESSED_SUFFIXES else path).suffix.lower()
-
-
-def _whole_characters(sample: bytes) -> bytes:
-    """A block, or a cut-off file, may end in the middle of a character."""
-    unit = 2 if 0 in sample else 1
-    end = len(sample) - len(sample) % unit
-    while end and not sample[end - unit : end].isascii():
-        end -= unit
-    return sample[:end] or sample
 
 
 class _Unpacked(io.RawIOBase):
@@ -195,18 +224,13 @@ class _Unpacked(io.RawIOBase):
         try:
             block = b"" if self._ended else self._stream.read1(len(buffer))
         except EOFError:
-            if source.options.strict:
-                raise source.error("the compressed file is cut off. Download it again.") from None
-            source.warn("the compressed file is cut off; only the part before the cut was read.")
+            source.lose("the compressed file is cut off, so its end is missing. Download it again.")
             block, self._ended = b"", True
         except self._damage:
             raise source.error("the compressed data is damaged. Download it again.") from None
         self._size += len(block)
-        if limits.expands_too_much(self._file.tell(), self._size):
-            raise source.error(
-                f"expands to over {limits.MAX_EXPANSION_RATIO} times its size, which is the "
-                "limit. If you trust it, decompress it yourself first."
-            )
+        if self._size > limits.most_unpacked(self._file.tell()):
+            raise limits.expansion_too_large(source.name, "decompress it yourself first")
         buffer[: len(block)] = block
         return len(block)
 

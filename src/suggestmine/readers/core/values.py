@@ -5,9 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_RATING = re.compile(
-    r"(-?\d{1,3}(?:[.,]\d+)?(?:e[-+]?\d\d?)?)(?:$|\s*(?:/|out of|of|stars?|[-–—:=(★⭐]\D?))", re.I
-)
+_RATING = re.compile(r"(?:[^\W\d]+:? )?(-?\d{1,3}(?:[.,]\d+)?(?:e[-+]?\d\d?)?)(?!\d).{0,40}$", re.I)
 _NOBODY = frozenset(
     {"", "[deleted]", "[removed]", "deleted", "deleted user", "anonymous", "anonymous user"}
     | {"anon", "anonym", "anonyme", "ghost", "guest", "unknown", "n/a", "none", "null", "nan", "-"}
@@ -58,7 +56,7 @@ def as_author(value: object) -> str | None:
 
 
 def as_rating(value: object) -> float | None:
-    """The number in "4", "4,5", "4/5", "4 out of 5 stars" or "★★★★☆"."""
+    """The number in "4", "4,5", "4/5", "Rated 4 out of 5", "4 Sterne" or "★★★★☆"."""
     text = as_text(value).strip()
     if match := _RATING.match(text):
         return float(match[1].replace(",", "."))

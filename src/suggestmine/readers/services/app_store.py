@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from suggestmine.readers.core.json_values import json_objects
-from suggestmine.readers.core.log import NO_TEXT
+from suggestmine.readers.core.reviews import make_review
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import (
     as_author,
@@ -17,7 +17,7 @@ from suggestmine.readers.core.values import (
     dig,
     segments_of,
 )
-from suggestmine.records import Passage, Record
+from suggestmine.records import Record
 from suggestmine.text.dates import parse_time
 
 
@@ -46,7 +46,7 @@ def read_feed(sources: list[Source]) -> Iterator[Record]:
             if dig(entry, "im:rating") is None:
                 source.log.skip("app description")
                 continue
-            yield from _review(
+            yield from make_review(
                 source,
                 as_name(dig(entry, "id", "label")),
                 number,
@@ -76,7 +76,7 @@ def read_connect(sources: list[Source]) -> Iterator[Record]:
                     continue
                 seen += 1
                 review = dig(item, "attributes")
-                yield from _review(
+                yield from make_review(
                     source,
                     as_name(item.get("id")),
                     seen,
@@ -91,15 +91,3 @@ def read_connect(sources: list[Source]) -> Iterator[Record]:
             f"partial export: {seen} of {total or 'more'} reviews. "
             "Follow links.next, and pass every page."
         )
-
-
-def _review(
-    source: Source, own_id: str | None, number: int, texts: dict[str, Any], **about: Any
-) -> Iterator[Record]:
-    passages = tuple(
-        Passage(field, text) for field, value in texts.items() if (text := as_text(value)).strip()
-    )
-    if passages:
-        yield Record(source.name, own_id or str(number), passages, bool(own_id), **about)
-    else:
-        source.log.skip(NO_TEXT)

@@ -15,7 +15,7 @@ from suggestmine.text.dates import parse_time
 from suggestmine.text.markup import from_html, from_markdown
 from suggestmine.text.quotes import without_bbcode
 
-_REGULAR, _WHISPER = 1, 4
+_REGULAR, _STAFF_COLOURED, _WHISPER = 1, 2, 4
 _TOPICS_NAMED = 5
 
 
@@ -23,6 +23,7 @@ _TOPICS_NAMED = 5
 class _Topic:
     title: str | None = None
     expected: int = 0
+    is_private: bool = False
     accepted: set[int] = field(default_factory=set)
     post_ids: dict[int, str] = field(default_factory=dict)  # by post number
 
@@ -43,8 +44,10 @@ def read(sources: list[Source]) -> Iterator[Record]:
                 kind = as_count(dig(post, "post_type")) or _REGULAR
                 if dig(post, "id") is None:
                     source.fault(line, "a post has no id", BROKEN)
-                elif kind != _REGULAR:
-                    source.log.skip(PRIVATE if kind == _WHISPER else NOT_A_POST)
+                elif kind == _WHISPER or topics[_topic_id(page, post)].is_private:
+                    source.log.skip(PRIVATE)
+                elif kind not in (_REGULAR, _STAFF_COLOURED):
+                    source.log.skip(NOT_A_POST)
                 else:
                     topic_id = _topic_id(page, post)
                     yield _record(source, post, topic_id, topics[topic_id])
@@ -84,6 +87,8 @@ def _index(sources: list[Source]) -> dict[str, _Topic]:
             topic.title = topic.title or as_name(page.get("title") or dig(post, "topic_title"))
             topic.expected = max(topic.expected, listed or as_count(page.get("posts_count")))
             topic.accepted |= accepted
+            archetype = page.get("archetype") or dig(post, "topic_archetype")
+            topic.is_private |= archetype == "private_message"
             topic.post_ids[as_count(dig(post, "post_number"))] = as_text(dig(post, "id"))
     return topics
 

@@ -1,4 +1,4 @@
-"""GitHub issues and comments, from the REST API or from `gh issue list --json`."""
+"""GitHub issues, discussions and comments, from the REST and GraphQL APIs or from `gh`."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from suggestmine.readers.core.json_values import json_objects
-from suggestmine.readers.core.log import BROKEN
+from suggestmine.readers.core.log import BOT, BROKEN
 from suggestmine.readers.core.posts import make_post
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import (
@@ -30,6 +30,9 @@ Issue = tuple[str, str]  # repository and number
 _ADDRESS = re.compile(r"/([^/]+/[^/]+)/(issues|pulls?|discussions)/(\d+)")
 _STAFF = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
 _GH_COMMENT_LIMIT = 100
+# `gh` gives a comment's author as a bare login, without the "[bot]" that marks an app.
+_APPS = frozenset({"github-actions", "stale", "dependabot", "renovate", "codecov", "dosubot"})
+_ENVELOPES = ("data", "repository", "search", "issues", "issue", "discussions", "discussion")
 # The prompts and tick boxes of issue templates are the maintainers' words.
 _TEMPLATE_LINE = re.compile(
     r"^(?:(?:#{1,6} |\*\*)[^\w\n]*(?:Describe |Is your feature|Additional |Expected |Actual |"
@@ -44,15 +47,17 @@ class _Index:
     repositories: set[str] = field(default_factory=set)
     pull_requests: set[Issue] = field(default_factory=set)
     missing_comments: Counter[Issue] = field(default_factory=Counter)
+    from_rest: set[str] = field(default_factory=set)  # what `gh` calls the posts that REST gave
 
 
 def recognises(value: dict[str, Any]) -> bool:
     """Whether the object is an issue, a comment or a page of search results."""
     if "issue_url" in value or "repository_url" in value or "incomplete_results" in value:
         return True
-    has_issue_shape = {"number", "title"} <= value.keys() and {"body", "comments"} & value.keys()
-    gh_fields = "createdAt" in value or dig(value, "author", "login") or "comments" in value
-    return bool(has_issue_shape and (gh_fields or _ADDRESS.search(as_text(value.get("url")))))
+    item = next(_unwrapped(value), {})
+    has_issue_shape = {"number", "title"} <= item.keys() and {"body", "comments"} & item.keys()
+    gh_fields = "createdAt" in item or dig(item, "author", "login") or "comments" in item
+    return bool(has_issue_shape and (gh_fields or _ADDRESS.search(as_text(item.get("url")))))
 
 
 def read(sources: list[Source]) -> Iterator[Record]:
@@ -66,31 +71,71 @@ def read(sources: list[Source]) -> Iterator[Record]:
                 source.fault(line, "neither an issue nor a comment on one", BROKEN)
                 continue
             thread_id = f"{repository}#{number}" if len(index.repositories) > 1 else number
-            for position, post in enumerate([item, *_nested_comments(item)]):
+            answer = dig(item, "answer", "id")
+            for position, (post, parent) in enumerate([(item, None), *_nested_comments(item)]):
+                opens = position == 0 and "title" in item
                 if issue in index.pull_requests:
                     source.log.skip("pull request")
                 elif _is_bot(post):
-                    source.log.skip("written by a bot")
+                    source.log.skip(BOT)
+                elif "node_id" not in post and _gh_name(post, issue) in index.from_rest:
+                    source.log.skip("also in another file")
                 else:
-                    opens = position == 0 and "title" in item
-                    fallback_id = number if opens else f"{number}-{position}"
-                    yield _record(source, post, Placement(thread_id, opens=opens), fallback_id)
+                    accepted = post.get("isAnswer") is True or (answer or 0) == post.get("id")
+                    placement = Placement(
+                        thread_id, opens=opens, reply_to=parent, accepted=accepted
+                    )
+                    yield _record(
+                        source, post, placement, number if opens else f"{number}-{position}"
+                    )
     if lacking := (+index.missing_comments).keys() - index.pull_requests:
         sources[0].warn(
             f"partial export: comments are missing from {len(lacking)} of the issues. Add the "
-            "output of `gh api --paginate repos/OWNER/NAME/issues/comments`."
+            "output of `gh api --paginate repos/OWNER/NAME/issues/comments`, or for discussions "
+            "fetch every page of comments and replies."
         )
 
 
 def _items(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
-    for line, value in json_objects(source):
-        items = as_list(value.get("items")) if "incomplete_results" in value else [value]
-        yield from ((line, item if isinstance(item, dict) else {}) for item in items)
+    return ((line, item) for line, value in json_objects(source) for item in _unwrapped(value))
 
 
-def _nested_comments(item: dict[str, Any]) -> list[dict[str, Any]]:
-    comments = dig(item, "comments", "nodes") or item.get("comments")
-    return [comment for comment in as_list(comments) if isinstance(comment, dict)]
+def _unwrapped(value: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """What a page of search results or a GraphQL response holds."""
+    keys = ["items"] if "incomplete_results" in value else [*_ENVELOPES, "nodes", "edges", "node"]
+    key = next((key for key in keys if key in value), None)
+    if key is None or "body" in value or "title" in value:
+        yield value
+        return
+    for inner in as_list(value[key]):
+        yield from _unwrapped(inner) if isinstance(inner, dict) else [{}]
+
+
+def _nested_comments(item: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str | None]]:
+    """Each comment, and in a discussion each reply, with the id of the comment that it is under."""
+    for comment in _nodes(item.get("comments")):
+        yield comment, None
+        yield from ((reply, as_name(comment.get("id"))) for reply in _nodes(comment.get("replies")))
+
+
+def _nodes(listed: Any) -> list[dict[str, Any]]:
+    objects = (entry for entry in as_list(listed) if isinstance(entry, dict))
+    return [node for entry in objects for node in _unwrapped(entry) if "body" in node]
+
+
+def _is_partial(item: dict[str, Any]) -> bool:
+    lists: list[tuple[Any, Any]] = [(item.get("comments"), 0)]
+    lists += [(c.get("replies"), c.get("totalReplies")) for c in _nodes(item.get("comments"))]
+    is_capped = isinstance(lists[0][0], list) and len(lists[0][0]) == _GH_COMMENT_LIMIT
+    return is_capped or any(
+        as_count(total or dig(listed, "totalCount")) > len(_nodes(listed))
+        for listed, total in lists
+    )
+
+
+def _gh_name(post: dict[str, Any], issue: Issue) -> str:
+    """A comment's id in `gh` is its `node_id` in REST, but `gh` may give an issue no id."""
+    return "#".join(issue) if "title" in post else as_text(post.get("node_id") or post.get("id"))
 
 
 def _issue_of(item: dict[str, Any]) -> Issue:
@@ -108,11 +153,13 @@ def _index(sources: list[Source]) -> _Index:
         address = _ADDRESS.search(as_text(item.get("html_url") or item.get("url")))
         if item.get("pull_request") or (address and address[2].startswith("pull")):
             index.pull_requests.add(issue)
+        if "node_id" in item:
+            index.from_rest.add(_gh_name(item, issue))
         if "title" not in item:
             index.missing_comments[issue] -= 1
         elif isinstance(item.get("comments"), int):
             index.missing_comments[issue] += as_count(item["comments"])
-        elif len(_nested_comments(item)) == _GH_COMMENT_LIMIT:
+        elif _is_partial(item):
             index.missing_comments[issue] += 1
     return index
 
@@ -122,7 +169,7 @@ def _is_bot(post: dict[str, Any]) -> bool:
     login = as_text(dig(user, "login"))
     # An issue that a bot filed still opens a thread of people.
     marked = dig(user, "type") == "Bot" or dig(user, "is_bot") or login.endswith("[bot]")
-    return "title" not in post and bool(marked or login == "github-actions")
+    return "title" not in post and bool(marked or login in _APPS)
 
 
 def _record(source: Source, post: dict[str, Any], placement: Placement, fallback_id: str) -> Record:
@@ -132,7 +179,9 @@ def _record(source: Source, post: dict[str, Any], placement: Placement, fallback
     body = from_markdown(markup, allow_html=True)
     if body.had_quote:  # a reply by mail brings "On Monday, Ann wrote:" and a signature along
         body = replace(body, text=from_markdown(without_quotes(markup), allow_html=True).text)
-    labels = [dig(label, "name") or label for label in as_list(post.get("labels"))]
+    listed = post.get("labels")
+    listed = listed.get("nodes") if isinstance(listed, dict) else listed
+    labels = [dig(label, "name") or label for label in as_list(listed)]
     return make_post(
         source,
         as_name(post.get("id")) or fallback_id,
@@ -140,12 +189,15 @@ def _record(source: Source, post: dict[str, Any], placement: Placement, fallback
         replace(
             placement,
             title=as_name(post.get("title")),
-            accepted=post.get("isAnswer") is True,
             staff=association in _STAFF if association else None,
         ),
         deleted=post.get("isMinimized") is True,
         author=as_author(dig(user, "login") if isinstance(user, dict) else user),
         time=parse_time(post.get("created_at") or post.get("createdAt")),
         link=as_link(post.get("html_url") or post.get("url")),
-        segments=segments_of(state=as_text(post.get("state")).lower(), labels=labels),
+        segments=segments_of(
+            state=as_text(post.get("state")).lower(),
+            labels=labels,
+            category=dig(post, "category", "name"),
+        ),
     )

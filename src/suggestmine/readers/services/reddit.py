@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from suggestmine.readers.core.json_values import json_objects
-from suggestmine.readers.core.log import BROKEN
+from suggestmine.readers.core.log import BOT, BROKEN
 from suggestmine.readers.core.posts import make_post
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import as_author, as_link, as_name, as_text, segments_of
@@ -33,7 +33,7 @@ def read(sources: list[Source]) -> Iterator[Record]:
             if post.get("id") is None or not ("title" in post or post.get("link_id")):
                 source.fault(line, "neither a submission nor a comment", BROKEN)
             elif post.get("author") == "AutoModerator" and "title" not in post:
-                source.log.skip("written by a bot")
+                source.log.skip(BOT)
             else:
                 yield _record(source, post)
 

@@ -16,6 +16,7 @@ from suggestmine.text.dates import parse_time
 from suggestmine.text.markup import from_html, from_markdown
 
 _QUESTION, _ANSWER = "1", "2"
+_PLANTED = ("1000000001", "1000000010")  # made-up posts, with which recent dumps are watermarked
 _ROOT = re.compile(r"<(posts|comments)[\s/>]", re.IGNORECASE)
 _ROW_START = re.compile(r"<row(?=\s)")
 _ATTRIBUTES = re.compile(r"""(?:\s+[\w:.-]+\s*=\s*(?:"[^"]*"|'[^']*'))++(?=\s*/?>)""")
@@ -62,7 +63,7 @@ def _posts(source: Source, index: sqlite3.Connection) -> Iterator[Record]:
     source.detect("stackexchange", "title", "Body")
     for _, row in _rows(source):
         kind = row.get("PostTypeId")
-        if kind not in (_QUESTION, _ANSWER):
+        if kind not in (_QUESTION, _ANSWER) or row["Id"] in _PLANTED:
             source.log.skip(NOT_A_POST)
             continue
         parent = row.get("ParentId") if kind == _ANSWER else None

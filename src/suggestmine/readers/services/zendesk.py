@@ -1,12 +1,13 @@
-"""Zendesk tickets and comments, from the API or from an account's JSON export."""
+"""Zendesk tickets, comments and ticket events, from the API or from an account's JSON export."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from suggestmine.readers.core.json_values import json_objects
-from suggestmine.readers.core.log import BROKEN, PRIVATE
+from suggestmine.readers.core.log import BROKEN, DELETED, PRIVATE
 from suggestmine.readers.core.posts import make_post
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import as_list, as_name, as_text, dig, segments_of
@@ -16,50 +17,61 @@ from suggestmine.text.markup import Cleaned
 from suggestmine.text.quotes import from_html_mail, from_mail
 
 _TICKET_ADDRESS = re.compile(r"(https://[^/]+)/api/v2/tickets/(\d+)")
+_ROLES = ("end-user", "agent", "admin")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Ticket:
-    """What a comment in another file needs to know of its ticket."""
+    """What all the files together say of a ticket."""
 
     subject: str | None = None
     requester: str | None = None
+    copied: frozenset[str] = frozenset()
     link: str | None = None
-    segments: dict[str, str] | None = None
+    segments: dict[str, str] = field(default_factory=dict)
+    is_deleted: bool = False
+    has_comments: bool = False
+    is_opened: bool = False
+
+
+@dataclass
+class _Account:
+    tickets: dict[str, _Ticket] = field(default_factory=lambda: defaultdict(_Ticket))
+    is_agent: dict[str, bool] = field(default_factory=dict)
+    has_last_page: dict[str, bool] = field(default_factory=dict)  # by what the pages list
 
 
 def recognises(value: dict[str, Any]) -> bool:
-    """Whether the object is a ticket, or a page of tickets or comments."""
+    """Whether the object is a ticket, or a page of tickets, comments, events or users."""
     is_comment = (
         isinstance(comment, dict) and {"author_id", "public"} <= comment.keys()
         for comment in as_list(value.get("comments", value))
     )
-    return any(is_comment) or any(map(_is_ticket, _tickets(value)))
+    is_users = any(dig(user, "role") == "end-user" for user in as_list(value.get("users")))
+    is_events = "ticket_events" in value or "child_events" in value
+    return is_events or is_users or any(is_comment) or any(map(_is_ticket, _tickets(value)))
 
 
 def read(sources: list[Source]) -> Iterator[Record]:
     """Tickets as threads. A file of comments belongs to the ticket whose number is in its name."""
-    tickets, commented = _index([source.silent() for source in sources])
-    opened: set[str] = set()
+    account = _index([source.silent() for source in sources])
     bare = 0
     for source in sources:
         source.detect("zendesk", "title", "body", "description")
         for line, page in json_objects(source):
             for ticket in _tickets(page):
-                ticket_id = as_name(dig(ticket, "id"))
-                if ticket_id is None:
+                if (ticket_id := as_name(dig(ticket, "id"))) is None:
                     source.fault(line, "a ticket has no id", BROKEN)
-                elif comments := as_list(ticket.get("comments")):
-                    yield from _comments(source, comments, ticket_id, _about(ticket), opened)
-                elif ticket_id not in commented:  # else its description is the first comment
-                    bare += 1
-                    yield from _description(source, ticket, ticket_id)
-            for comment in _loose_comments(page):
-                ticket_id = _ticket_id(source, page, comment)
-                about = tickets.get(ticket_id, _Ticket())
-                yield from _comments(source, [comment], ticket_id, about, opened)
-            if len(sources) == 1 and _is_only_page(source, page):
-                source.warn("partial export: more pages follow this one. Fetch and pass them all.")
+                elif not (about := account.tickets[ticket_id]).has_comments:
+                    # Otherwise its description is the first comment.
+                    bare += not about.is_deleted
+                    yield from _description(source, ticket, ticket_id, about)
+            for position, (ticket_id, comment) in enumerate(_comments(source, page), 1):
+                yield from _comment(source, comment, position, ticket_id, account)
+    if unfinished := [name for name, has_last in account.has_last_page.items() if not has_last]:
+        sources[0].warn(
+            f"partial export: more pages of {unfinished[0]} follow. Fetch and pass them all."
+        )
     if bare:
         sources[0].warn(
             f"partial export: {bare} of the tickets came without comments, so only their first "
@@ -78,63 +90,100 @@ def _tickets(page: dict[str, Any]) -> list[Any]:
     return as_list(page.get("tickets") or page.get("ticket") or (page if "subject" in page else []))
 
 
-def _loose_comments(page: dict[str, Any]) -> list[Any]:
-    if "subject" in page:
-        return []
-    return as_list(page.get("comments", page if "author_id" in page else None))
+def _events(page: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each change with its ticket's id, and with the time of the update that it was part of."""
+    for update in as_list(page.get("ticket_events", page)):
+        for event in as_list(dig(update, "child_events")):
+            if isinstance(event, dict):
+                time = update.get("created_at") or update.get("timestamp")
+                yield as_text(update.get("ticket_id")), {"created_at": time} | event
 
 
-def _is_only_page(source: Source, page: dict[str, Any]) -> bool:
-    has_more = page.get("next_page") or dig(page, "meta", "has_more")
-    return bool(has_more) and len(re.findall(r'"(?:next_page|has_more)"', source.head)) == 1
+def _comments(source: Source, page: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Each comment with its ticket's id. An export puts an error in place of over 1 MB of them."""
+    for ticket in _tickets(page):
+        ticket_id, nested = as_name(dig(ticket, "id")), as_list(dig(ticket, "comments"))
+        yield from ((ticket_id, c) for c in nested if ticket_id and not dig(c, "error"))
+    yield from ((i, event) for i, event in _events(page) if "body" in event or "html_body" in event)
+    if "subject" not in page:
+        loose = as_list(page.get("comments", page if "author_id" in page else None))
+        yield from ((_ticket_id(source, page, comment), comment) for comment in loose)
 
 
 def _ticket_id(source: Source, page: dict[str, Any], comment: Any) -> str:
     if own := as_name(dig(comment, "ticket_id") or page.get("ticket_id")):
         return own
-    links = as_text([page.get("next_page"), dig(page, "links", "next"), dig(page, "links", "prev")])
-    if address := _TICKET_ADDRESS.search(links):
+    links = [page.get("next_page"), page.get("previous_page"), *as_list(page.get("links"))]
+    if address := _TICKET_ADDRESS.search(as_text(links)):
         return address[2]
-    number = re.search(r"\d+", source.path.name if source.name != "stdin" else "")
+    number = re.search(r"\d+", source.path.name)
     return number[0] if number else source.name
 
 
-def _index(sources: list[Source]) -> tuple[dict[str, _Ticket], set[str]]:
-    """The tickets whose comments are in files of their own, and their ids."""
-    commented = {
-        _ticket_id(source, page, comment)
-        for source in sources
-        for _, page in json_objects(source)
-        for comment in _loose_comments(page)
-    }
-    pages = (page for source in sources if commented for _, page in json_objects(source))
-    tickets = {
-        ticket_id: _about(ticket)
-        for page in pages
-        for ticket in _tickets(page)
-        if (ticket_id := as_text(dig(ticket, "id"))) in commented
-    }
-    return tickets, commented
+def _index(sources: list[Source]) -> _Account:
+    account = _Account()
+    for source, page in ((s, page) for s in sources for _, page in json_objects(s)):
+        users = as_list(page.get("users"))
+        for ticket in filter(lambda ticket: isinstance(ticket, dict), _tickets(page)):
+            _note_fields(account, as_text(ticket.get("id")), ticket)
+            users = [*users, *(ticket.get(who) for who in ("requester", "submitter", "assignee"))]
+        for ticket_id, event in _events(page):
+            _note_fields(account, ticket_id, event)
+        for ticket_id, comment in _comments(source, page):
+            account.tickets[ticket_id].has_comments = True
+            if _is_note(comment):
+                account.is_agent.setdefault(as_text(dig(comment, "author_id")), True)
+        roles = {as_text(dig(user, "id")): dig(user, "role") for user in users}
+        account.is_agent |= {who: r != "end-user" for who, r in roles.items() if r in _ROLES}
+        if listed := _listed(source, page):
+            account.has_last_page[listed] = account.has_last_page.get(listed) or _is_last(page)
+    return account
 
 
-def _about(ticket: dict[str, Any]) -> _Ticket:
-    address = _TICKET_ADDRESS.match(as_text(ticket.get("url")))
-    return _Ticket(
-        subject=as_name(ticket.get("subject")),
-        requester=as_name(ticket.get("requester_id") or dig(ticket, "requester", "id")),
-        link=f"{address[1]}/agent/tickets/{address[2]}" if address else None,
-        segments=segments_of(
-            channel=dig(ticket, "via", "channel"),
-            **{name: ticket.get(name) for name in ("status", "type", "priority", "tags")},
-        ),
+def _note_fields(account: _Account, ticket_id: str, fields: dict[str, Any]) -> None:
+    """Take what a ticket, or an event that changed it, says."""
+    ticket = account.tickets[ticket_id]
+    requester = fields.get("requester_id") or dig(fields, "requester", "id")
+    ticket.subject = as_name(fields.get("subject")) or ticket.subject
+    ticket.requester = as_name(requester) or ticket.requester
+    copied = [*as_list(fields.get("collaborator_ids")), *as_list(fields.get("email_cc_ids"))]
+    ticket.copied |= frozenset(map(as_text, copied))
+    ticket.is_deleted |= fields.get("status") == "deleted"
+    if address := _TICKET_ADDRESS.match(as_text(fields.get("url"))):
+        ticket.link = f"{address[1]}/agent/tickets/{address[2]}"
+    ticket.segments |= segments_of(
+        channel=None if "channel" in ticket.segments else dig(fields, "via", "channel"),
+        type=None if "event_type" in fields else fields.get("type"),
+        **{name: fields.get(name) for name in ("status", "priority", "tags")},
     )
+    if assignee := as_name(fields.get("assignee_id")):
+        account.is_agent.setdefault(assignee, True)
 
 
-def _description(source: Source, ticket: dict[str, Any], ticket_id: str) -> Iterator[Record]:
-    if ticket.get("is_public") is False:  # it has no public comment, so this one is a note
-        source.log.skip(PRIVATE)
+def _listed(source: Source, page: dict[str, Any]) -> str | None:
+    if "comments" in page and "subject" not in page:
+        return f"comments ({_ticket_id(source, page, None)})"
+    kinds = (kind for kind in ("tickets", "ticket_events", "results") if kind in page)
+    return next(kinds, "").replace("_", " ")
+
+
+def _is_last(page: dict[str, Any]) -> bool:
+    if "end_of_stream" in page:
+        return bool(page["end_of_stream"])
+    return not (page.get("next_page") or dig(page, "meta", "has_more"))
+
+
+def _is_note(comment: Any) -> bool:
+    return as_text(dig(comment, "public")).lower() in ("false", "0")
+
+
+def _description(
+    source: Source, ticket: dict[str, Any], ticket_id: str, about: _Ticket
+) -> Iterator[Record]:
+    # A ticket that isn't public has no public comment, so this one is a note.
+    if about.is_deleted or ticket.get("is_public") is False:
+        source.log.skip(DELETED if about.is_deleted else PRIVATE)
         return
-    about = _about(ticket)
     yield make_post(
         source,
         ticket_id,
@@ -143,30 +192,37 @@ def _description(source: Source, ticket: dict[str, Any], ticket_id: str) -> Iter
         author=about.requester,
         time=parse_time(ticket.get("created_at")),
         link=about.link,
-        segments=about.segments or {},
+        segments=about.segments,
     )
 
 
-def _comments(
-    source: Source, comments: list[Any], ticket_id: str, about: _Ticket, opened: set[str]
+def _comment(
+    source: Source, comment: Any, position: int, ticket_id: str, account: _Account
 ) -> Iterator[Record]:
-    for position, comment in enumerate(comments, 1):
-        if dig(comment, "public") in (False, "false"):
-            source.log.skip(PRIVATE)
-            continue
-        opens = ticket_id not in opened
-        opened.add(ticket_id)
-        author = as_name(dig(comment, "author_id"))
-        yield make_post(
-            source,
-            as_name(dig(comment, "id")) or f"{ticket_id}-{position}",
-            {"body": _body(comment)},
-            Placement(ticket_id, title=about.subject, opens=opens),
-            author=author,
-            time=parse_time(dig(comment, "created_at")),
-            link=about.link,
-            segments=about.segments or {},
-        )
+    about = account.tickets[ticket_id]
+    if about.is_deleted or _is_note(comment):
+        source.log.skip(DELETED if about.is_deleted else PRIVATE)
+        return
+    opens, about.is_opened = not about.is_opened, True
+    author = as_text(dig(comment, "author_id"))
+    # Only agents, the requester and those in copy can comment.
+    is_outsider = about.requester and author not in about.copied
+    staff = account.is_agent.get(author, True if is_outsider else None)
+    yield make_post(
+        source,
+        as_name(dig(comment, "id")) or f"{ticket_id}-{position}",
+        {"body": _body(comment)},
+        Placement(
+            ticket_id,
+            title=about.subject,
+            opens=opens,
+            staff=False if author == about.requester else staff,
+        ),
+        author=as_name(author),
+        time=parse_time(dig(comment, "created_at")),
+        link=about.link,
+        segments=about.segments,
+    )
 
 
 def _body(comment: Any) -> Cleaned:

@@ -4,15 +4,19 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from suggestmine.readers.core.log import list_names
+from suggestmine.readers.core.log import PERSONAL, REPLIES, UNUSED, list_names
 from suggestmine.readers.core.read_options import ROLES
 from suggestmine.readers.core.values import as_link, as_rating
 from suggestmine.readers.tables import names
+from suggestmine.readers.tables.glossary import in_english
 from suggestmine.readers.tables.profile import Profile
+from suggestmine.readers.tables.sample import Sample
 from suggestmine.readers.tables.table import Table
 from suggestmine.text.dates import parse_time
 
-_POST_FLAGS = ("accepted", "staff", "private", "public")
+_POST_FLAGS = ("accepted", "staff")
+_PLAIN_NAMES = {"time": {"date", "time", "timestamp"}, "rating": {"rating", "stars"}}
+_EXAMPLES = {"time": "2024-01-31", "rating": "a number"}
 # Questions about the respondent, whose short answers are typed but ask for nothing.
 _ABOUT_RESPONDENT = re.compile(
     r"\bhow (?:many|long|old|often)\b|\byour (?:\w+ )?(?:role|job|title|age|gender|company|"
@@ -31,25 +35,21 @@ class Columns:
     questions: dict[str, str]
     roles: dict[str, str]
     segments: list[str]
-    left_out: list[str]
+    left_out: dict[str, str]  # column: why
 
 
-def choose_columns(table: Table, sample: list[dict[str, str]]) -> Columns:
-    """Flags come first, then what the layout knows, then names and cells."""
+def choose_columns(table: Table, sample: Sample) -> Columns:
+    """Flags come first, then what the layout knows, then cells and names."""
     return _Chooser(table, sample).choose()
 
 
 class _Chooser:
-    def __init__(self, table: Table, sample: list[dict[str, str]]) -> None:
-        self.source, self.hints, self.sample = table.source, table.hints, sample
+    def __init__(self, table: Table, sample: Sample) -> None:
+        self.source, self.hints, self.sample = table.source, table.hints, sample.rows
         self.options = table.source.options
-        cells: dict[str, list[str]] = {name: [] for name in table.names or ()}
-        for row in sample:
-            for name, cell in row.items():
-                cells.setdefault(name, []).append(cell)
-        self.names = list(cells)
-        self.profiles = {name: Profile(column) for name, column in cells.items()}
-        self.distinct_rows = len({tuple(row.values()) for row in sample})
+        self.profiles = {name: Profile(cells) for name, cells in sample.columns().items()}
+        self.names = list(self.profiles)
+        self.why: dict[str, str] = {}  # the reason for each column that is not mined
         asked = sum(map(names.is_question, self.names))
         self.survey = self.hints.survey or asked > len(self.names) / 3
         self.roles: dict[str, str] = {}
@@ -58,7 +58,8 @@ class _Chooser:
         text = list(dict.fromkeys(self._named(name, "--text") for name in self.options.text))
         self._assign_roles(taken=text or self.hints.text)
         free = [name for name in self.names if name not in self.roles.values()]
-        usable = [name for name in free if not self._is_left_out(name)]
+        self.why = {name: why for name in free if (why := self._why_left_out(name))}
+        usable = [name for name in free if name not in self.why]
         text = text or self._guess_text(usable)
         if not text:
             raise self.source.error(
@@ -67,16 +68,39 @@ class _Chooser:
             )
         title = next((name for name in text if names.is_title(name) and len(text) > 1), None)
         rest = [name for name in free if name not in text and self.profiles[name].filled]
-        segments = [name for name in rest if name in usable and self.profiles[name].is_short]
-        questions = {name: q for name in text if names.is_question(q := name.strip())}
+        kept = [name for name in rest if name in usable and self.why.get(name) != REPLIES]
+        segments = [name for name in kept if self.profiles[name].is_short]
+        questions = {name: asked for name in text if (asked := names.as_question(name))}
+        self._warn_of_unread([name for name in rest if name not in self.why])
         return Columns(
             text=sorted(text, key=lambda name: name != title),
             title=title,
             questions=questions | self.hints.questions,
             roles=self.roles,
             segments=segments,
-            left_out=[name for name in rest if name not in segments],
+            left_out={name: self.why.get(name, UNUSED) for name in rest if name not in segments},
         )
+
+    def _warn_of_unread(self, rest: list[str]) -> None:
+        """Of columns that have no reason to be passed over: text, or what looks like a role's."""
+        prose = [name for name in rest if self.profiles[name].is_prose]
+        unmined = [name for name in prose if name not in self.hints.not_text]
+        if unmined and not self.options.text:
+            self.source.lose(
+                f"{list_names(unmined)} seems to hold text, but is not mined. "
+                "Name the columns to mine with --text."
+            )
+        for role in ("time", "rating"):
+            if role in self.roles or getattr(self.options, role) is not None:
+                continue
+            named = [
+                name for name in rest if _PLAIN_NAMES[role].intersection(in_english(name)[-1:])
+            ]
+            if unread := [name for name in named if not self._fits(role, name)]:
+                self.source.warn(
+                    f"{list_names(unread[:1])} looks like the {role}, but can't be read as one. "
+                    f"Write it as {_EXAMPLES[role]}, or pick another column with --{role}."
+                )
 
     def _named(self, wanted: str, flag: str) -> str:
         """The column that a flag means: by name, by its question, or by the end of its path."""
@@ -114,45 +138,53 @@ class _Chooser:
     def _guess(self, role: str, free: list[str]) -> str | None:
         ranks = {name: rank for name in free if (rank := names.role_rank(role, name)) is not None}
         candidates = sorted(ranks, key=ranks.__getitem__)
-        candidates += [name for name in free if self._hints_at(role, name)]
+        candidates += self._likely(role, [name for name in free if not self._why_left_out(name)])
         return next((name for name in candidates if self._fits(role, name)), None)
 
-    def _hints_at(self, role: str, name: str) -> bool:
-        """A weaker sign than a well-known name."""
-        words, profile = names.words_of(name), self.profiles[name]
-        if self._is_left_out(name):
-            return False
+    def _likely(self, role: str, free: list[str]) -> list[str]:
+        """Weaker signs than a well-known name."""
+
+        def saying(*words: str) -> list[str]:
+            return [name for name in free if set(words) & set(in_english(name))]
+
         if role == "time":
-            dated = {"date", "time", "timestamp", "created", "updated", "submitted"} & set(words)
-            return (
-                bool(dated) or profile.share(lambda cell: re.match(r"\d+[-/.]\d+[-/]", cell)) == 1
-            )
-        if role == "id":
-            return name == "column 1" and profile.mean_words == 1 and len(self.names) > 1
+            dated = saying("date", "time", "timestamp", "created", "updated", "submitted")
+            return dated + [name for name in free if self.profiles[name].is_dates]
         if role == "rating":
-            return len(words) <= 3 and words[:1] in (("rating",), ("stars",))
-        return role == "question" and len(words) == 2 and words[-1] == "question"
+            rated = [name for name in saying("rating", "stars") if len(in_english(name)) <= 3]
+            # Under a header that means nothing to us, one column of 1 to 5 is the rating.
+            if not any(map(names.is_known, self.names)) and not self.survey:
+                rated += [name for name in free if _is_five_stars(self.profiles[name])]
+            return rated if len(rated) == 1 else []  # of several, each rates one aspect
+        if role == "id" and "column 1" in free and len(self.names) > 1:
+            first = self.profiles["column 1"]
+            return ["column 1"] if first.mean_words == 1 and not first.is_dates else []
+        return [name for name in free if role == "question" and in_english(name)[1:] == (role,)]
 
     def _fits(self, role: str, name: str) -> bool:
         profile = self.profiles[name]
         tests: dict[str, Callable[[], bool]] = {
-            "id": lambda: (
-                "thread" in self.roles
-                or len(profile.counts) >= 0.8 * min(profile.filled, self.distinct_rows)
-            ),
+            "id": lambda: "thread" in self.roles or self._tells_rows_apart(name),
             "author": lambda: (
-                not profile.is_contact
-                and profile.mean_words < 5
+                profile.mean_words < 5
                 and name not in self.hints.left_out
                 and not (self.survey and names.is_personal(name))
+                and not (profile.is_contact and names.is_personal(name))
             ),
-            "time": lambda: profile.share(parse_time) >= 0.6,
+            "time": lambda: profile.share(parse_time) >= 0.6 and not profile.is_prose,
             "rating": lambda: profile.share(lambda cell: _is_rating(cell, name)) >= 0.6,
             "link": lambda: profile.share(as_link) >= 0.6,
             "thread": lambda: profile.mean_words < 15 and len(self.names) > 1,
             "question": lambda: self._is_question_column(name),
         }
         return profile.filled > 0 and tests.get(role, lambda: profile.mean_words < 3)()
+
+    def _tells_rows_apart(self, name: str) -> bool:
+        """A row that a scraper saved twice differs only in the data frame's index."""
+        index = {"column 1", "Unnamed: 0", "index"} - {name}
+        rows = [row for row in self.sample if row.get(name, "").strip()]
+        distinct = {tuple(cell for key, cell in row.items() if key not in index) for row in rows}
+        return len({row[name] for row in rows}) >= 0.8 * len(distinct)
 
     def _is_question_column(self, name: str) -> bool:
         """A survey's few questions, beside their answers. Customers' own questions are text."""
@@ -161,16 +193,22 @@ class _Chooser:
         answered = any(names.is_body(other) or names.is_weak_body(other) for other in others)
         return answered and profile.is_wordy and len(profile.counts) <= max(30, profile.filled / 10)
 
-    def _is_left_out(self, name: str) -> bool:
-        profile = self.profiles[name]
-        if name in self.hints.left_out or profile.is_contact:
-            return True
-        wording = self.hints.questions.get(name, name)
-        # "What do you think of our location?" and "Email feedback" ask for no one's address.
-        asks_opinion = names.is_body(wording) or (
-            names.is_question(wording) and profile.mean_words >= 4 and not profile.is_names
+    def _why_left_out(self, name: str) -> str | None:
+        """The reason why a column is neither mined nor kept, if there is one."""
+        profile, wording = self.profiles[name], self.hints.questions.get(name, name)
+        if name in self.hints.left_out:
+            return self.hints.left_out[name]
+        if names.is_reply(name):
+            return REPLIES
+        is_person = names.role_rank("author", name) is not None and profile.is_names
+        # "Feedback on email support" asks for no one's address, as its cells show.
+        is_asked_for = names.is_personal(wording) and not names.is_body(wording)
+        is_opinion = profile.is_prose and len(in_english(wording)) > 2
+        return (
+            PERSONAL
+            if profile.is_contact or is_person or (is_asked_for and not is_opinion)
+            else None
         )
-        return names.is_reply(name) or (names.is_personal(wording) and not asks_opinion)
 
     def _guess_text(self, usable: list[str]) -> list[str]:
         known = [name for name in usable if name in self.hints.text]
@@ -182,15 +220,33 @@ class _Chooser:
             if name not in self.hints.not_text
             and (self.profiles[name].is_wordy or not self.profiles[name].filled)
         ]
-        wordy = [name for name in wordy if self.hints.survey or not names.is_about_a_thing(name)]
+        things = [name for name in wordy if names.is_about_a_thing(name) and not self.hints.survey]
+        self.why |= dict.fromkeys(things, "about the product")
+        wordy = [name for name in wordy if name not in things]
         titles = [name for name in wordy if names.is_title(name)]
         others = [name for name in wordy if name not in titles]
         bodies = [name for name in others if self._is_named_body(name)]
-        chosen = {*known, *bodies, *(n for n in others if self._is_free_text(n, bool(bodies)))}
+        chosen = {*known, *bodies, *(n for n in others if self._is_free_text(n))}
+        replies = self._replies_among(chosen - {*known, *bodies}, bodies)
+        self.why |= dict.fromkeys(replies, REPLIES)
+        chosen -= replies
         if not any(self.profiles[name].filled for name in chosen):
             chosen.update(self._last_resort(others or titles, usable))
         chosen.update(name for name in titles if self._is_own_title(name, chosen))
+        self.why |= dict.fromkeys(set(titles) - chosen, "about the product")
         return self._without_copies([name for name in self.names if name in chosen])
+
+    def _replies_among(self, unnamed: set[str], bodies: list[str]) -> set[str]:
+        """Beside the customer's own words, a "Response" is the maker's, and so are set phrases."""
+        if self.survey:
+            return set()
+        answers = {name for name in unnamed if in_english(name)[:1] in (("response",), ("answer",))}
+        # "Q2" and "Reasons for leaving" ask the customer, however alike the answers are.
+        asked = {name for name in unnamed if names.as_question(name) or name[-1:].isdigit()}
+        stock = {name for name in unnamed - asked if self.profiles[name].is_formulaic}
+        stock -= {name for name in stock if names.is_weak_body(name)}
+        has_own = any(not self.profiles[name].is_formulaic for name in {*bodies, *unnamed})
+        return (answers if bodies else set()) | (stock if has_own else set())
 
     def _is_named_body(self, name: str) -> bool:
         profile = self.profiles[name]
@@ -198,7 +254,7 @@ class _Chooser:
             return False
         return not (profile.is_choice and profile.mean_words < 2.5)
 
-    def _is_free_text(self, name: str, has_body: bool) -> bool:
+    def _is_free_text(self, name: str) -> bool:
         profile = self.profiles[name]
         wording = self.hints.questions.get(name, name)
         if not profile.filled or profile.is_choice:
@@ -209,11 +265,9 @@ class _Chooser:
             if _ABOUT_RESPONDENT.search(wording) or profile.is_names:
                 return profile.mean_words >= 5
             return profile.mean_words >= (1.2 if names.is_question(wording) else 2)
-        if has_body and names.key_of(name) in ("response", "responsetext", "answer"):
-            return False
         if names.is_weak_body(name):
             return profile.mean_words >= 3 and not profile.is_names
-        return profile.mean_words >= (5 if has_body else 4) and not profile.is_names
+        return profile.mean_words >= 4 and not profile.is_names
 
     def _last_resort(self, wordy: list[str], usable: list[str]) -> list[str]:
         """Where nothing looks typed, the best-named column, or else the longest."""
@@ -246,7 +300,9 @@ class _Chooser:
             return text
         kept: list[str] = []
         for name in sorted(text, key=lambda name: (names.is_title(name), len(name))):
-            if not any(self._is_copy(name, other) for other in kept):
+            if any(self._is_copy(name, other) for other in kept):
+                self.why[name] = "a copy of the text"
+            else:
                 kept.append(name)
         return [name for name in text if name in kept]
 
@@ -259,7 +315,13 @@ class _Chooser:
 def _is_rating(cell: str, name: str) -> bool:
     rating = as_rating(cell)
     # A "score" is as often a count of votes.
-    return rating is not None and 0 <= rating <= (10 if "score" in name.lower() else 100)
+    return rating is not None and 0 <= rating <= (
+        100 if _PLAIN_NAMES["rating"] & {*in_english(name)} else 10
+    )
+
+
+def _is_five_stars(profile: Profile) -> bool:
+    return {"5"} < set(profile.counts) <= set("12345") and profile.filled > len(profile.counts)
 
 
 def _echoes(title: str, labels: list[str]) -> bool:

@@ -38,7 +38,7 @@ def read_delimited(source: Source) -> Grid:
     separator = None if dialect.separator == _NO_SEPARATOR else dialect.separator
     format = "tsv" if separator == "\t" else "csv"
     detection = Detection(source.name, format, source.encoding, separator)
-    return Grid(source, detection, _Parser(source, dialect).rows())
+    return Grid(source, detection, lambda source: _Parser(source, dialect).whole_rows())
 
 
 def sniff(source: Source) -> Dialect:
@@ -115,7 +115,28 @@ class _Parser:
         self.taken_chars += len(line)
         return line
 
-    def rows(self) -> Iterator[GridRow]:
+    def whole_rows(self) -> Iterator[GridRow]:
+        """Where rows end in CRLF, a bare LF is an unquoted cell's own, if the halves then fit."""
+        ending = re.search(r"\r?\n", self.source.head)
+        if not ending or ending[0] == "\n" or self.dialect.width == 1:
+            yield from self._rows()
+            return
+        held: GridRow | None = None
+        for line, cells in self._rows():
+            if held and len(held[1]) + len(cells) - 1 <= self.dialect.width:
+                line, cells = held[0], [*held[1][:-1], f"{held[1][-1]}\n{cells[0]}", *cells[1:]]
+            elif held:
+                yield held
+            is_open = self.taken[-1].endswith("\n") and not self.taken[-1].endswith("\r\n")
+            held = (line, cells) if is_open else None
+            if not is_open:
+                yield line, cells
+            elif sum(map(len, cells)) > limits.MAX_RECORD_CHARS:
+                raise limits.record_too_long(self.source.name, line)
+        if held:
+            yield held
+
+    def _rows(self) -> Iterator[GridRow]:
         dialect = self.dialect
         reader = csv.reader(
             self, delimiter=dialect.separator, strict=True, skipinitialspace=dialect.padded

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import islice
 from statistics import median_low
 from typing import Any
 
@@ -21,17 +21,23 @@ _VALUE = re.compile(r"[-+]?\d[\d.,:/_TZ +-]*$|https?://|\S+@\S+\.\w+$")
 def grid_table(grid: Grid, layouts: Mapping[str, Layout]) -> Table:
     """The table in rows of cells, from a CSV file or a sheet."""
     source = grid.source
-    rows = (row for row in grid.rows if any(as_text(cell).strip() for cell in row[1]))
-    top = list(islice(rows, TITLE_ROWS + 30))
+    top = islice(_filled_rows(grid, source.silent()), TITLE_ROWS + 30)
     cells = [[as_text(cell).strip() for cell in row] for _, row in top]
     if any(len(row) > limits.MAX_COLUMNS for row in cells):
         raise source.error(
             f"has more than the limit of {limits.MAX_COLUMNS:,} columns. Check --separator."
         )
     start, header = _known_layout(grid, layouts, cells) or _plain_header(cells)
-    body = chain(top[start + header.height :], rows)
-    named = _named_rows(source, header, body, cells[start] if header.height else None)
-    return Table(source, grid.detection, named, header.names, header.hints)
+
+    def rows(source: Source) -> Iterator[Row]:
+        body = islice(_filled_rows(grid, source), start + header.height, None)
+        return _named_rows(source, header, body, cells[start] if header.height else None)
+
+    return Table(source, grid.detection, rows, header.names, header.hints)
+
+
+def _filled_rows(grid: Grid, source: Source) -> Iterator[GridRow]:
+    return (row for row in grid.rows(source) if any(map(_has_content, row[1])))
 
 
 def header_index(rows: list[list[str]]) -> int | None:

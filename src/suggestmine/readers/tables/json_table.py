@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from suggestmine.readers.core.json_stream import is_keyed_by_id
 from suggestmine.readers.core.json_values import is_json_lines, json_values
-from suggestmine.readers.core.log import BROKEN, Detection
+from suggestmine.readers.core.log import BROKEN, PRIVATE, Detection
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.tables import names
+from suggestmine.readers.tables.cells import is_private
 from suggestmine.readers.tables.table import Row, Table
 
 _ENVELOPE_KEYS = frozenset(
@@ -19,12 +21,12 @@ _ENVELOPE_DEPTH = 4
 def read_json(source: Source) -> Table:
     """The table in a JSON or JSON Lines file."""
     format = "jsonl" if is_json_lines(source) else "json"
-    return Table(source, Detection(source.name, format, source.encoding), _rows(source))
+    return Table(source, Detection(source.name, format, source.encoding), _rows)
 
 
 def _rows(source: Source) -> Iterator[Row]:
     for line, value in json_values(source):
-        for item in _unwrapped(value) if isinstance(value, dict) else [value]:
+        for item in _unwrapped(source, value) if isinstance(value, dict) else [value]:
             if isinstance(item, dict):
                 yield line, item
             elif isinstance(item, str) or item is None:
@@ -33,19 +35,27 @@ def _rows(source: Source) -> Iterator[Row]:
                 source.fault(line, "expected a JSON object or string", BROKEN)
 
 
-def _unwrapped(value: dict[str, Any]) -> list[Any]:
-    if any(isinstance(cell, str) and names.is_body(name) for name, cell in value.items()):
+def _unwrapped(source: Source, value: dict[str, Any]) -> list[Any]:
+    has_body = any(isinstance(cell, str) and names.is_body(name) for name, cell in value.items())
+    if has_body or is_private(value):
         return [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         columns = list(map(str, value["columns"]))  # pandas, orient="split"
         rows = value["data"]
         return [dict(zip(columns, r, strict=False)) if isinstance(r, list) else r for r in rows]
-    if (enclosed := _enclosed(value, _ENVELOPE_DEPTH)) is not None:
-        return enclosed
-    if (rows := rows_of_columns(value)) is not None:
+    is_envelope = any(map(_has_rows, value.values())) or any(map(is_keyed_by_id, value.values()))
+    if not is_envelope and (rows := rows_of_columns(value)) is not None:
         return rows
-    keyed = all(isinstance(row, dict) and any(map(str.isdigit, key)) for key, row in value.items())
-    return [{"id": key, **row} for key, row in value.items()] if value and keyed else [value]
+    if is_keyed_by_id(value):
+        return _with_ids(value)
+    found = sorted(_enclosed(source, value, _ENVELOPE_DEPTH), key=lambda e: (not e[0], -len(e[2])))
+    for _, name, others in found[1:]:
+        if any(_has_prose(other) for other in others if isinstance(other, dict)):
+            source.lose(
+                f'only "{found[0][1]}" is read, but "{name}" holds text too. '
+                "Save that as a file of its own."
+            )
+    return found[0][2] if found else [value]
 
 
 def rows_of_columns(columns: Mapping[str, Any]) -> list[Any] | None:
@@ -60,17 +70,33 @@ def rows_of_columns(columns: Mapping[str, Any]) -> list[Any] | None:
     return None
 
 
-def _enclosed(value: dict[str, Any], depth: int) -> list[Any] | None:
-    """The rows inside {"data": {"reviews": [...]}}, unless the object is a row itself."""
-    has_prose = any(isinstance(cell, str) and cell.count(" ") > 3 for cell in value.values())
-    found: list[tuple[bool, int, list[Any]]] = []
+def _enclosed(
+    source: Source, value: dict[str, Any], depth: int
+) -> Iterator[tuple[bool, str, list[Any]]]:
+    """The lists in {"data": {"reviews": [...]}}, and whether each has an envelope's usual name."""
+    is_row = _has_prose(value)
     for name, inner in value.items():
         known = names.key_of(name) in _ENVELOPE_KEYS
-        if isinstance(inner, dict) and depth and (known or not has_prose):
-            inner = _enclosed(inner, depth - 1)
-        if not isinstance(inner, list):
+        if is_row and not known:
             continue
-        has_rows = bool(inner) and isinstance(inner[0], dict)
-        if (has_rows and (known or not has_prose)) or (known and not has_prose):
-            found.append((known, len(inner), inner))
-    return max(found, key=lambda entry: entry[:2])[2] if found else None
+        if is_keyed_by_id(inner):
+            yield known, name, _with_ids(inner)
+        elif isinstance(inner, dict) and is_private(inner):
+            source.log.skip(PRIVATE)
+        elif isinstance(inner, dict) and depth:
+            deeper = _enclosed(source, inner, depth - 1)
+            yield from ((known or also, f"{name}.{path}", rows) for also, path, rows in deeper)
+        elif _has_rows(inner) or (isinstance(inner, list) and known and not is_row):
+            yield known, name, inner
+
+
+def _with_ids(rows: dict[str, Any]) -> list[Any]:
+    return [{"id": key, **row} for key, row in rows.items()]
+
+
+def _has_rows(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _has_prose(value: dict[str, Any]) -> bool:
+    return any(isinstance(cell, str) and cell.count(" ") > 3 for cell in value.values())

@@ -1,7 +1,8 @@
-"""What a column's name says about its content."""
+"""What a column's name says about its content, once it is put into English."""
 
 import re
-from functools import lru_cache
+
+from suggestmine.readers.tables.glossary import in_english, words_of
 
 
 def _ranked(names: str) -> dict[str, int]:
@@ -18,16 +19,16 @@ ROLE_NAMES = {
         "author authorname username reviewer reviewername user screenname userlogin authorlogin "
         "nickname reviewernickname profilename postedby createdby poster sender reporter requester "
         "customer customername displayname authorid userid reviewerid customerid respondentid "
-        "respondent from name"
+        "respondent submittedby guest from name"
     ),
     "time": _ranked(
         "time timestamp datetime date createdat created createdutc createddate creationdate "
         "reviewdate unixreviewtime reviewtime datesubmitted submittedat submitted recordeddate "
-        "postedat posted publishedat published at enddate completiontime startdate datum fecha"
+        "postedat posted publishedat published at enddate completiontime startdate"
     ),
     "rating": _ranked(
         "rating stars starrating overallrating overall reviewrating userrating star reviewscore "
-        "reviewerscore overallscore score nps npsscore csat bewertung"
+        "reviewerscore overallscore score nps npsscore csat note note"
     ),
     "link": _ranked("reviewlink reviewurl permalink htmlurl posturl commenturl url link href"),
     "thread": _ranked(
@@ -39,8 +40,6 @@ ROLE_NAMES = {
     ),
     "accepted": _ranked("accepted isaccepted acceptedanswer issolution solution"),
     "staff": _ranked("staff isstaff ismoderator isagent"),
-    "private": _ranked("private isprivate internal isinternal"),
-    "public": _ranked("public ispublic"),
     "question": _ranked("question questiontext questionwording prompt"),
 }
 _LABEL_NAMES = _ranked("suggestion kind domain label labels category class product app language")
@@ -48,21 +47,20 @@ _LABEL_NAMES = _ranked("suggestion kind domain label labels category class produ
 _BODY_WORDS = frozenset(
     _ranked(
         "text body content review reviews comment comments feedback message sentence verbatim "
-        "remarks suggestion suggestions post tweet selftext complaint opinion pros cons "
-        "kommentar commentaire comentario texte texto avis"
+        "remarks suggestion suggestions post tweet selftext complaint opinion"
     )
 )
+_ASPECT_WORDS = frozenset({"pros", "cons"})  # the user's words too, about one side of the matter
 # These name the user's words only where no other column does: "Response" may be the firm's.
 _WEAK_BODY_WORDS = frozenset(
     _ranked("answer answers response responses description details notes note reason idea data")
 )
 _RECORD_WORDS = frozenset({"review", "comment", "post", "message", "feedback"})
-_MEASURE_WORDS = frozenset({"of", "is", "has", "num", "total"})  # "Source of review"
+_MEASURE_WORDS = frozenset({"is", "has", "num", "total"})
 _TITLE_WORDS = frozenset({"title", "summary", "headline", "subject", "heading"})
 _OWNER_WORDS = frozenset(
     _ranked("developer dev owner company business management manager seller vendor agent host")
 )
-_REPLY_WORDS = frozenset({"reply", "replies", "replied", "internal", "private"})
 _THING_WORDS = frozenset(
     _ranked("product item app job movie book hotel listing page category course place")
 )
@@ -82,13 +80,6 @@ _QUESTION_START = re.compile(
     r"any|anything|tell us|describe|if you|in your|share|let us|please (?:tell|describe|explain|"
     r"share|give|provide|specify|rate|enter|list|let|leave|select|indicate|comment|write|use))\b"
 )
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
-
-
-@lru_cache(maxsize=4096)
-def words_of(name: str) -> tuple[str, ...]:
-    """("review", "text") from "reviewText", "Review Text" or "review_text"."""
-    return tuple(word.lower() for word in _WORD.findall(name[:500]))
 
 
 def key_of(name: str) -> str:
@@ -98,10 +89,11 @@ def key_of(name: str) -> str:
 
 def role_rank(role: str, name: str) -> float | None:
     """How well the name fits the role, lower being better. A nested field counts by its leaf."""
-    ranks = ROLE_NAMES[role]
-    if (rank := ranks.get(key_of(name))) is not None:
-        return rank
-    first, *rest = words_of(name) or ("",)
+    ranks, words = ROLE_NAMES[role], in_english(name)
+    for order in (words, words[::-1]) if words != words_of(name) or role == "rating" else (words,):
+        if (rank := ranks.get("".join(order))) is not None:
+            return rank
+    first, *rest = words or ("",)
     if first in _RECORD_WORDS and rest != ["name"] and "".join(rest) in ranks:
         return ranks["".join(rest)] + 0.5  # "Review Stars"
     parent, _, leaf = name.rpartition(".")
@@ -115,40 +107,41 @@ def role_rank(role: str, name: str) -> float | None:
 
 def is_known(name: str) -> bool:
     """Whether the cell reads as a column's name, which shows its row to be the header."""
-    key = key_of(name)
+    key = "".join(in_english(name))
     if len(name) > 40 or name.rstrip().endswith((".", "!")):
         return False
     if key in _LABEL_NAMES or any(key in ranks for ranks in ROLE_NAMES.values()):
         return True
-    nouns = _BODY_WORDS | _WEAK_BODY_WORDS | _TITLE_WORDS
+    nouns = _BODY_WORDS | _ASPECT_WORDS | _WEAK_BODY_WORDS | _TITLE_WORDS
     qualifiers = {"customer", "user", "free", "full", "open", "your", "guest"}
-    words = set(words_of(name))
+    words = set(in_english(name))
     return bool(words & nouns) and words <= nouns | qualifiers
 
 
 def is_body(name: str) -> bool:
     """Whether the name says "the user's own words"."""
-    words = words_of(name)
+    words = in_english(name)
     if not words or not _MEASURE_WORDS.isdisjoint(words):
         return False
-    return words[-1] in _BODY_WORDS or key_of(name) in ("reviewtext", "freetext")
+    is_plain = words[-1] in _BODY_WORDS or key_of(name) in ("reviewtext", "freetext")
+    return is_plain or words[-1] in _ASPECT_WORDS
 
 
 def is_weak_body(name: str) -> bool:
     """Whether the name is used for the user's words and for other things too."""
-    words = words_of(name)
+    words = in_english(name)
     return bool(words) and (words[-1] in _WEAK_BODY_WORDS or not _BODY_WORDS.isdisjoint(words))
 
 
 def is_title(name: str) -> bool:
     """Whether the column holds a review's or post's own title."""
-    words = words_of(name)
+    words = in_english(name)
     return 0 < len(words) <= 3 and words[-1] in _TITLE_WORDS and not is_about_a_thing(name)
 
 
 def is_about_a_thing(name: str) -> bool:
     """Whether the column describes the product, or classifies the row."""
-    words = words_of(name)
+    words = in_english(name)
     if not words or is_question(name):
         return False
     described = words[0] in _THING_WORDS and words[-1] in {"description", "details", *_TITLE_WORDS}
@@ -157,19 +150,42 @@ def is_about_a_thing(name: str) -> bool:
 
 def is_reply(name: str) -> bool:
     """Whether the column holds the maker's answer or notes."""
-    words = set(words_of(name))
+    words = set(in_english(name))
     if is_question(name) or words & {"to", "count"}:
         return False
-    answers = {"response", "responses", "answer", "comment", "note", "notes"}
-    return bool(words & _REPLY_WORDS or (words & _OWNER_WORDS and words & answers))
+    answers = {"response", "responses", "answer", "comment", "comments", "note", "notes"}
+    # "Private feedback" is what a customer tells the maker alone.
+    is_by_maker = words & {"private", *_OWNER_WORDS} and words & answers
+    return bool(words & {"reply", "replies", "replied", "internal"} or is_by_maker)
 
 
 def is_personal(name: str) -> bool:
     """Whether the name asks for something that identifies a person."""
-    return bool(_PERSONAL.search(" ".join(words_of(name))))
+    return bool(_PERSONAL.search(" ".join(in_english(name))))
 
 
 def is_question(name: str) -> bool:
     """Whether the header is a question's wording."""
     words = words_of(name)
-    return "?" in name or (len(words) >= 3 and bool(_QUESTION_START.match(" ".join(words))))
+    return (
+        "?" in name
+        or "？" in name
+        or (len(words) >= 3 and bool(_QUESTION_START.match(" ".join(words))))
+    )
+
+
+def is_total(cell: str) -> bool:
+    """Whether the cell labels a row of sums."""
+    words = set(in_english(cell)) - {"grand", "sub", "row"} if len(cell) < 30 else set()
+    return len(words) == 1 and words < {"total", "totals", "subtotal", "sum", "average", "overall"}
+
+
+def as_question(name: str) -> str | None:
+    """What a header asks: "Advice to management" for "advice_to_management", nothing for "text"."""
+    if is_question(name):
+        return name.strip()
+    words = in_english(name)
+    is_phrase = len(words) >= 3 and "." not in name and not (is_title(name) or is_body(name))
+    if not (is_phrase or (len(words) == 1 and words[0] in _ASPECT_WORDS)):
+        return None
+    return name.strip() if " " in name.strip() else " ".join(words_of(name)).capitalize()

@@ -1,5 +1,8 @@
 """Input from Python: strings, mappings and data frames."""
 
+import json
+import tempfile
+import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
@@ -7,6 +10,7 @@ from typing import Any
 from suggestmine.readers.core.log import BROKEN, Detection
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import as_text
+from suggestmine.readers.tables.cells import flat_rows
 from suggestmine.readers.tables.json_table import rows_of_columns
 from suggestmine.readers.tables.table import Hints, Row, Table, unique_names
 
@@ -18,11 +22,26 @@ def read_objects(source: Source, objects: Any) -> Table:
     items = _items(source, objects)
     first = next(items, None)
     if first is None:
-        return Table(source, Detection(source.name, "python"), iter(()))
+        return Table(source, Detection(source.name, "python"), lambda _: iter(()))
     strings = not isinstance(first[1], Mapping)
     hints = Hints(text=["text"], only_text=True) if strings else Hints()
-    rows = _rows(source, chain([first], items))
-    return Table(source, Detection(source.name, "python"), rows, hints=hints)
+    kept = _Kept(flat_rows(source, _rows(source, chain([first], items))))
+    return Table(source, Detection(source.name, "python"), kept.rows, hints=hints)
+
+
+class _Kept:
+    """Rows that may come only once, in a temporary file for as many passes as are needed."""
+
+    def __init__(self, rows: Iterator[Row]) -> None:
+        self._coming = rows
+        self._file = tempfile.SpooledTemporaryFile(1 << 22, "w+", encoding="ascii")  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def rows(self, _: Source) -> Iterator[Row]:
+        for row in self._coming:
+            self._file.write(json.dumps(row) + "\n")
+        self._file.seek(0)
+        return (tuple(json.loads(line)) for line in self._file)
 
 
 def _items(source: Source, objects: Any) -> Iterator[tuple[int, Any]]:

@@ -14,7 +14,7 @@ _SHORTEST_WRAPPED_LINE = 55
 def read_text(source: Source) -> Table:
     """A table whose one column is "text"."""
     wrapped = _is_wrapped(source.head.splitlines())
-    rows = _paragraphs(source) if wrapped else _lines(source)
+    rows = _paragraphs if wrapped else _lines
     detection = Detection(source.name, "text", source.encoding)
     return Table(source, detection, rows, ["text"], Hints(text=["text"], only_text=True))
 

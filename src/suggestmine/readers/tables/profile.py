@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from suggestmine.readers.core.values import is_blank
-from suggestmine.text.dates import parse_time
+from suggestmine.text.dates import may_be_date, parse_time
 
 _CELLS_TESTED = 200
 _LETTERS = re.compile(r"[^\W\d_]{2}")
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
 _CODE = re.compile(r"\S*(?:\d|://|@|_)\S*$|[\[{][\"'{\[]")
 _CONTACT = re.compile(
     r"[^\s@]+@[^\s@]+\.\w+|(?:\d{1,3}\.){3}\d{1,3}|(?:[\da-f]{0,4}:){4,7}[\da-f]{1,4}|"
-    r"\+\d[\d ().-]{7,18}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}"
+    r"\+\d[\d ().-]{7,18}|0\d{2,4}[ /-]\d{3,4} ?\d{3,5}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}"
 )
 _SCALE_POINT = re.compile(
     r"(?:\d+\W+)?(?:(?:very|somewhat|extremely|slightly|strongly|fairly|quite|moderately|not|"
@@ -28,7 +28,7 @@ class Profile:
     """The non-blank cells of one column, in the rows sampled."""
 
     def __init__(self, cells: Iterable[str]) -> None:
-        self.counts = Counter(cell.strip()[:2000] for cell in cells if not is_blank(cell))
+        self.counts = Counter(map(str.strip, cells))
         self.filled = self.counts.total()
         self._tested = list(self.counts)[:: len(self.counts) // _CELLS_TESTED + 1]
 
@@ -39,22 +39,44 @@ class Profile:
     @cached_property
     def mean_words(self) -> float:
         """Of the distinct cells, so that a thousand times "No" doesn't hide the real answers."""
-        return sum(len(cell.split()) for cell in self._tested) / max(1, len(self._tested))
+        return sum(map(_word_count, self._tested)) / max(1, len(self._tested))
 
     @cached_property
     def is_wordy(self) -> bool:
         """Whether it holds words, not numbers, dates, ids or addresses."""
-        return self.share(_is_words) >= 0.5
+        return self.share(_is_words) >= 0.5 and not self.is_dates
+
+    @cached_property
+    def is_dates(self) -> bool:
+        """Whether it holds dates that no other reading fits, as a number's might."""
+        if self.share(may_be_date) < 0.8 or self.share(_ends_sentence) > 0.5:
+            return False
+        return self.share(lambda cell: not cell.isdigit() and parse_time(cell)) >= 0.8
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Whether it holds sentences that people typed."""
+        is_typed = self.is_wordy and not (self.is_names or self.is_contact or self.is_choice)
+        return is_typed and self.mean_words >= 4
+
+    @property
+    def is_formulaic(self) -> bool:
+        """Whether most of its differing cells share a phrase, as a firm's answers do."""
+        cells = (cell.lower().split() for cell in self._tested)
+        phrases = Counter(p for w in cells for p in set(zip(w, w[1:], w[2:], strict=False)))
+        is_shared = max(phrases.values(), default=0) >= max(4, 0.6 * len(self._tested))
+        return is_shared and self.mean_words >= 8
 
     @property
     def is_short(self) -> bool:
         """Whether results could be split by its values."""
         return self.share(lambda cell: len(cell) <= 120 and "://" not in cell) >= 0.9
 
-    @property
+    @cached_property
     def is_contact(self) -> bool:
-        """Whether it holds e-mail addresses, IP addresses or phone numbers."""
-        return self.share(lambda cell: len(cell) < 100 and _CONTACT.fullmatch(cell)) >= 0.3
+        """Whether it holds phone numbers, or e-mail, IP or street addresses."""
+        is_numbers = self.share(lambda cell: len(cell) < 100 and _CONTACT.fullmatch(cell)) >= 0.3
+        return is_numbers or (self.share(_is_address) >= 0.6 and not self.is_dates)
 
     @property
     def is_names(self) -> bool:
@@ -66,6 +88,8 @@ class Profile:
         """Whether its cells were picked from a list, singly or several at a time."""
         if self.share(lambda cell: _SCALE_POINT.fullmatch(cell.lower())) >= 0.7:
             return True
+        if self.share(_ends_sentence) >= 0.6 and self.mean_words >= 4:
+            return False  # however often they recur
         parts: Counter[str] = Counter()
         for cell, count in self.counts.items():
             for part in set(_CHOICE_SEPARATOR.split(cell)):
@@ -85,16 +109,26 @@ def _few_are_unique(counts: Counter[str]) -> bool:
 
 
 def _ends_sentence(cell: str) -> bool:
-    return cell.endswith((".", "!", "?"))
+    return cell.endswith((".", "!", "?", "。", "！", "？"))
 
 
 def _is_words(cell: str) -> bool:
-    if not _LETTERS.search(cell) or (len(cell) < 300 and _CODE.match(cell)):
-        return False
-    return parse_time(cell) is None
+    is_code = len(cell) < 300 and _CODE.match(cell) and not _UNSPACED.search(cell)
+    return bool(_LETTERS.search(cell)) and not is_code
+
+
+def _word_count(cell: str) -> float:
+    """Where a script has no spaces, a word is about two characters."""
+    return len(cell.split()) + (0 if cell.isascii() else len(_UNSPACED.findall(cell)) / 2)
+
+
+def _is_address(cell: str) -> bool:
+    """Names between commas, with a number for the house and another for the district."""
+    numbers = len(re.findall(r"\b\w*\d\w*", cell))
+    return "," in cell and numbers >= 2 and len(_LETTERS.findall(cell)) > 4 and _is_name(cell)
 
 
 def _is_name(cell: str) -> bool:
     words = [word for word in cell.split() if word[0].isalpha()]
     capitals = sum(word[0].isupper() for word in words)
-    return len(words) < 15 and capitals > len(words) * 0.7 and not _ends_sentence(cell)
+    return len(words) < 20 and capitals > len(words) * 0.7 and not _ends_sentence(cell)

@@ -1,12 +1,18 @@
 """Qualtrics responses: rows of column ids, question wording and, since 2016, import ids."""
 
 import re
+from contextlib import suppress
+from functools import partial
 from itertools import zip_longest
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from suggestmine.readers.core.values import as_count
 from suggestmine.readers.tables.names import key_of
 from suggestmine.readers.tables.table import Header, Hints, unique_names
 
 _IMPORT_ID = re.compile(r"""\{\s*["']ImportId["']\s*:\s*["']([^"']*)""")
+_ZONE = re.compile(r'"timeZone"\s*:\s*"([^"]+)')
+_STATUS_BITS = {"preview": 1, "spam": 8}
 _TEXT_ENTRY = re.compile(r"[_-]TEXT$", re.IGNORECASE)
 # Legacy files call these V1 to V10, and may translate the row that explains them.
 _LEGACY_COLUMNS = (
@@ -33,6 +39,10 @@ def read_header(rows: list[list[str]]) -> Header | None:
     column = {key_of(name): name for name in names}
     time = column.get("recordeddate") or column.get("enddate")
     hints = Hints(survey=True, roles={"id": column.get("responseid"), "author": None, "time": time})
+    hints.why_skipped = partial(_why_skipped, column)
+    if zone := _ZONE.search("".join(rows[2]) if any(imports) else ""):
+        with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+            hints.zone = ZoneInfo(zone[1])
     for name, wording, imported in zip_longest(
         names, wordings[: len(names)], imports[: len(names)]
     ):
@@ -46,3 +56,11 @@ def read_header(rows: list[list[str]]) -> Header | None:
         elif re.fullmatch(r"QID\d+", import_id) or "_TEXT_" in import_id:
             hints.not_text.add(name)  # a single choice, or Text iQ's topics
     return Header(names, hints, height=3 if any(imports) else 2)
+
+
+def _why_skipped(column: dict[str, str], cells: dict[str, str]) -> str | None:
+    """`Status` is a label such as "Survey Preview", or a sum of bits."""
+    status = cells.get(column.get("status", ""), "")
+    labels = f"{status} {cells.get(column.get('distributionchannel', ''), '')}".lower()
+    found = (why for why, bit in _STATUS_BITS.items() if why in labels or as_count(status) & bit)
+    return next(found, None)

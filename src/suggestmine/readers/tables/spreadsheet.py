@@ -2,21 +2,20 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 from xml.parsers import expat
 
 from suggestmine.readers.core import limits
+from suggestmine.readers.core.archives import ZIP_DAMAGE
 from suggestmine.readers.core.log import Detection
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import as_count
 from suggestmine.readers.tables.names import is_known
-from suggestmine.readers.tables.table import Grid
+from suggestmine.readers.tables.table import Grid, GridRow
 
 _CELL_REFERENCE = re.compile(rb"""c r=["']([A-Z]{1,3})(\d{1,9})""")
-# zipfile raises RuntimeError for a password.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, RuntimeError)
 _BLOCK_BYTES = 1 << 20
 _NOTE_ROWS = 5
 _CELL_BYTES = 32
@@ -38,7 +37,7 @@ def read_sheets(source: Source) -> Iterator[Grid]:
                     source.warn(f'passed over the hidden sheet "{about.name}".')
                 elif (sheet := book.get_sheet_by_name(about.name)).height:
                     sheets.append(sheet)
-    except (CalamineError, *_DAMAGE) as error:
+    except (CalamineError, expat.ExpatError, *ZIP_DAMAGE) as error:
         raise source.error(
             f"can't be opened as a workbook ({' '.join(str(error).split())[:100]}). "
             "Save it again as .xlsx or CSV, without a password."
@@ -52,7 +51,11 @@ def read_sheets(source: Source) -> Iterator[Grid]:
             continue
         name = source.name if len(sheets) == 1 else f"{source.name}[{sheet.name}]"
         part = Source(source.path, name, source.options, source.log)
-        yield Grid(part, Detection(name, format), enumerate(sheet.iter_rows(), 1))
+        yield Grid(part, Detection(name, format), partial(_sheet_rows, sheet))
+
+
+def _sheet_rows(sheet: Any, _: Source) -> Iterator[GridRow]:
+    return enumerate(sheet.iter_rows(), 1)
 
 
 def _is_note(sheet: Any) -> bool:
@@ -82,9 +85,7 @@ def _check_archive(source: Source) -> str:
 
 
 def _check_size(source: Source, size: int) -> None:
-    if size > limits.MAX_WORKBOOK_BYTES or limits.expands_too_much(
-        source.path.stat().st_size, size
-    ):
+    if size > min(limits.MAX_WORKBOOK_BYTES, limits.most_unpacked(source.path.stat().st_size)):
         raise source.error(
             f"the workbook expands to {size // 10**6:,} MB, past the limit. Save it as CSV."
         )

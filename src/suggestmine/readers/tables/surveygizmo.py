@@ -1,5 +1,6 @@
 """SurveyGizmo (Alchemer) responses: one header row, a sub-field written "Label:Question"."""
 
+from suggestmine.readers.core.log import PERSONAL
 from suggestmine.readers.tables.names import is_personal, is_question, key_of
 from suggestmine.readers.tables.table import Header, Hints, unique_names
 
@@ -18,7 +19,7 @@ def read_header(rows: list[list[str]]) -> Header | None:
         label, _, question = name.partition(":")
         has_label = bool(question) and not is_question(label)
         if key_of(name) in _TRACKING or (has_label and is_personal(label)):
-            hints.left_out.add(name)
+            hints.left_out[name] = PERSONAL
         elif key_of(name) in _METADATA:  # "Comments" holds the survey owner's notes
             hints.not_text.add(name)
         else:

@@ -3,6 +3,7 @@
 import re
 from itertools import zip_longest
 
+from suggestmine.readers.core.log import PERSONAL
 from suggestmine.readers.tables.names import is_personal, key_of
 from suggestmine.readers.tables.table import Header, Hints, unique_names
 
@@ -35,6 +36,6 @@ def read_header(rows: list[list[str]]) -> Header | None:
         elif _OPEN_ENDED.search(option):
             hints.text.append(name)
         elif len(option.split()) <= 3 and is_personal(option):
-            hints.left_out.add(name)
+            hints.left_out[name] = PERSONAL
         hints.questions[name] = wording
     return Header(names, hints, height=2)

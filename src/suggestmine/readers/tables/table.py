@@ -4,18 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain
+from datetime import UTC, tzinfo
 from typing import Any
 
 from suggestmine.readers.core.log import Detection
 from suggestmine.readers.core.source import Source
+from suggestmine.records import Record
 
 Row = tuple[int, dict[str, Any]]  # the line it starts on, and its cells by column name
 GridRow = tuple[int, list[Any]]
-
-_SAMPLE_ROWS = 5000
-_SAMPLE_CHARS = 8_000_000
-_SAMPLE_CELLS = 500_000
 
 
 @dataclass
@@ -27,9 +24,12 @@ class Hints:
     text: list[str] = field(default_factory=list)  # surely free text
     only_text: bool = False  # and no other column is
     not_text: set[str] = field(default_factory=set)
-    left_out: set[str] = field(default_factory=set)
+    left_out: dict[str, str] = field(default_factory=dict)  # column: why
     roles: dict[str, str | None] = field(default_factory=dict)
     id_pattern: re.Pattern[str] | None = None  # finds the id inside the link
+    zone: tzinfo = UTC  # of times that name none
+    why_skipped: Callable[[dict[str, str]], str | None] | None = None
+    records: Callable[["Table"], Iterator[Record]] | None = None  # where a row holds several
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Grid:
 
     source: Source
     detection: Detection
-    rows: Iterable[GridRow]
+    rows: Callable[[Source], Iterable[GridRow]]
 
 
 @dataclass
@@ -59,23 +59,9 @@ class Table:
 
     source: Source
     detection: Detection
-    rows: Iterator[Row]
+    rows: Callable[[Source], Iterator[Row]]  # a new pass, whose faults go to the given source
     names: list[str] | None = None
     hints: Hints = field(default_factory=Hints)
-
-
-def take_sample(rows: Iterable[Row]) -> tuple[list[Row], Iterator[Row]]:
-    """The first rows, within bounded memory, and all the rows again."""
-    remaining = iter(rows)
-    sample: list[Row] = []
-    chars = cells = 0
-    for row in remaining:
-        sample.append(row)
-        cells += len(row[1])
-        chars += sum(map(len, row[1].values()))
-        if len(sample) >= _SAMPLE_ROWS or chars > _SAMPLE_CHARS or cells > _SAMPLE_CELLS:
-            break
-    return sample, chain(sample, remaining)
 
 
 def unique_names(cells: Iterable[str]) -> list[str]:

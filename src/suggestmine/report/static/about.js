@@ -61,6 +61,7 @@ export function aboutView() {
 
 function fileCard(file) {
   const listed = (names) => names?.join(", ");
+  const withReason = (name) => (file.why_left_out ? `${name} (${file.why_left_out[name]})` : name);
   return factCard(
     file.source,
     [
@@ -68,7 +69,7 @@ function fileCard(file) {
       ["Text", listed(file.text)],
       ...ROLE_NAMES.map((role) => [label(role), file[role]]),
       ["Kept for filters", listed(file.segments)],
-      ["Left out", listed(file.left_out)],
+      ["Left out", listed(file.left_out?.map(withReason))],
     ],
     "wide",
   );
