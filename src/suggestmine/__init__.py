@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from suggestmine.api.acts import evaluate_acts, label_acts, train_acts
     from suggestmine.api.classifying import evaluate, group, predict
     from suggestmine.api.explaining import explain_text, keywords
+    from suggestmine.api.fetching import fetch_app_store, fetch_discourse, fetch_github
     from suggestmine.api.mining import findings, mine, mine_to_parquet, search
     from suggestmine.api.reproducing import run_reproduction
     from suggestmine.api.training import augment, train_pack
@@ -31,6 +32,9 @@ __all__ = [
     "evaluate",
     "evaluate_acts",
     "explain_text",
+    "fetch_app_store",
+    "fetch_discourse",
+    "fetch_github",
     "findings",
     "group",
     "keywords",
@@ -52,6 +56,7 @@ _HOMES = {
     "train.settings": ("TrainSettings",),
     "api.classifying": ("evaluate", "group", "predict"),
     "api.explaining": ("explain_text", "keywords"),
+    "api.fetching": ("fetch_app_store", "fetch_discourse", "fetch_github"),
     "api.mining": ("findings", "mine", "mine_to_parquet", "search"),
     "api.acts": ("evaluate_acts", "label_acts", "train_acts"),
     "api.reproducing": ("run_reproduction",),

@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from suggestmine.cli import acts
+from suggestmine.cli import acts, fetch
 from suggestmine.cli.augment import augment
 from suggestmine.cli.console import say
 from suggestmine.cli.evaluate import evaluate
@@ -32,6 +32,7 @@ app = typer.Typer(
 )
 for command in (*_FOR_FEEDBACK, *_FOR_MODELS):
     app.command()(command)
+app.add_typer(fetch.app, name="fetch")
 app.add_typer(acts.app, name="acts")
 
 

@@ -1,0 +1,1 @@
+"""Save feedback from a service as files that the readers take. Only `fetch` comes here."""
