@@ -2,9 +2,11 @@
 
 import csv
 import json
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 
 from suggestmine.acts.labels import ACTS
+from suggestmine.readers import ReadLog
 from suggestmine.records import Passage, Placement, Record
 from suggestmine.text.normalise import short_hash
 from suggestmine.text.sentences import sentence_spans
@@ -77,7 +79,8 @@ def add_run(folder, records, found=FOUND, titles=TITLES, **settings):
     folder.mkdir(exist_ok=True)
     with open_workspace(folder, create=True) as db, transaction(db):
         (run,) = db.execute("SELECT count(*) + 1 FROM runs").fetchone()
-        intake = ingest(db, records, run)
+        read = ReadLog(skipped_in={records[0].source: Counter({"no text": 2})})
+        intake = ingest(db, records, run, read)
         log = {"new": intake.new, "changed": intake.changed, "unchanged": intake.unchanged}
         log |= {"skipped": {"no text": 2}, "warnings": [], "detected": []}
         db.execute("INSERT INTO runs VALUES (?, ?, ?)", (run, START.isoformat(), json.dumps(log)))

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from suggestmine.api.explaining import explain_text, keywords
     from suggestmine.api.fetching import fetch_app_store, fetch_discourse, fetch_github
     from suggestmine.api.mining import findings, mine, mine_to_parquet, search
+    from suggestmine.api.removing import remove, sources
     from suggestmine.api.reproducing import run_reproduction
     from suggestmine.api.training import augment, train_pack
     from suggestmine.errors import InputError, SetupError, SuggestmineError
@@ -42,9 +43,11 @@ __all__ = [
     "mine",
     "mine_to_parquet",
     "predict",
+    "remove",
     "run_reproduction",
     "search",
     "serve",
+    "sources",
     "train_acts",
     "train_pack",
 ]
@@ -58,6 +61,7 @@ _HOMES = {
     "api.explaining": ("explain_text", "keywords"),
     "api.fetching": ("fetch_app_store", "fetch_discourse", "fetch_github"),
     "api.mining": ("findings", "mine", "mine_to_parquet", "search"),
+    "api.removing": ("remove", "sources"),
     "api.acts": ("evaluate_acts", "label_acts", "train_acts"),
     "api.reproducing": ("run_reproduction",),
     "server": ("serve",),

@@ -9,10 +9,14 @@ from pathlib import Path
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.draft")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write to; it takes the place of `path` only if the block finishes."""
-    draft = path.with_name(f".{path.name}.draft")
+    draft = draft_of(path)
     try:
         yield draft
         draft.replace(path)

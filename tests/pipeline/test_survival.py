@@ -60,7 +60,7 @@ def assert_finishes(workspace):
 @pytest.mark.parametrize(
     ("module", "name", "nth"),
     [
-        ("workspace.ingest", "_details", 10),
+        ("workspace.ingest", "_insert", 10),
         ("pipeline.run", "title_groups", 1),
         ("pipeline.run", "_log_run", 1),
     ],

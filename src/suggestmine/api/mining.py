@@ -90,7 +90,7 @@ def mine(
     )
     records = None if source is None else Reading(_name(source), read(source, reading, log), log)
     _protect_users_files(folder, source)
-    with _sole_use(folder, progress):
+    with sole_use(folder, progress):
         run_stages(folder, records, options, progress)
         render(folder)
         with open_workspace(folder) as db:
@@ -124,7 +124,7 @@ def mine_to_parquet(
     )
     classifier = Classifier(model or DEFAULT_MODEL, options.running)
     records, scorer = read(source, reading, log), make_scorer(classifier, None, ray)
-    with _sole_use(folder, progress):
+    with sole_use(folder, progress):
         return write_parquet(folder, records, log, classifier, scorer, options, progress)
 
 
@@ -186,7 +186,7 @@ def _name(source: Any) -> str:
 
 
 @contextmanager
-def _sole_use(folder: Path, progress: Progress) -> Iterator[None]:
+def sole_use(folder: Path, progress: Progress) -> Iterator[None]:
     """Wait for any other run. If input is refused, leave no trace of a workspace that is new."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file. Give a folder with -o.")

@@ -25,6 +25,11 @@ def say(message: str) -> None:
     sys.stderr.write(printable(message) + "\n")
 
 
+def counted(counts: dict[str, int]) -> str:
+    named = (f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n)
+    return ", ".join(named) or "nothing"
+
+
 def print_json(value: object) -> None:
     sys.stdout.write(json.dumps(value) + "\n")
 

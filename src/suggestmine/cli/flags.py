@@ -11,6 +11,7 @@ THOROUGH_HELP = "Run every layer on every sentence: slower, slightly more exact.
 FilterInput = Annotated[
     Path, typer.Argument(metavar="[FILE]", help='JSON Lines of {"id", "text"}, or standard input.')
 ]
+Workspace = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `mine` wrote.")]
 LabelledFile = Annotated[
     Path,
     typer.Argument(metavar="FILE", help="Rows of text, suggestion, and optionally kind, domain."),

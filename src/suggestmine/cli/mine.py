@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from suggestmine.cli import flags, reading_flags
-from suggestmine.cli.console import say, terminal_progress
+from suggestmine.cli.console import counted, say, terminal_progress
 from suggestmine.errors import InputError
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ def mine(
         if parquet:
             written = mining.mine_to_parquet(files, output, progress=progress, **common)
             _describe_skipped(written.skipped)
-            say(f"{written.records:,} records. Wrote {_counts(written.kinds)} to {output}.")
+            say(f"{written.records:,} records. Wrote {counted(written.kinds)} to {output}.")
             return
         summary = mining.mine(
             files or None,
@@ -113,8 +113,8 @@ def mine(
     if files:
         _describe_reading(summary)
     read = {"record": summary.records, "thread": summary.threads, "sentence": summary.sentences}
-    groups = f" in {_counts({'group': summary.groups})}" if summary.groups else ""
-    say(f"{_counts(read)}. Found {_counts(summary.kinds)}{groups}.")
+    groups = f" in {counted({'group': summary.groups})}" if summary.groups else ""
+    say(f"{counted(read)}. Found {counted(summary.kinds)}{groups}.")
     say(f"Report: {output / 'report.html'}")
 
 
@@ -136,8 +136,3 @@ def _describe_reading(summary: "Summary") -> None:
 def _describe_skipped(skipped: dict[str, int]) -> None:
     for reason, count in skipped.items():
         say(f"Skipped {count:,}: {reason}.")
-
-
-def _counts(counts: dict[str, int]) -> str:
-    named = (f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n)
-    return ", ".join(named) or "nothing"

@@ -15,13 +15,15 @@ from suggestmine.cli.group import group
 from suggestmine.cli.keywords import keywords
 from suggestmine.cli.mine import mine
 from suggestmine.cli.predict import predict
+from suggestmine.cli.remove import remove
 from suggestmine.cli.reproduce import reproduce
 from suggestmine.cli.search import search
 from suggestmine.cli.serve import serve
+from suggestmine.cli.sources import sources
 from suggestmine.cli.train import train
 from suggestmine.errors import InputError, SuggestmineError
 
-_FOR_FEEDBACK = (mine, search, serve, predict, group, explain, keywords)
+_FOR_FEEDBACK = (mine, search, serve, sources, remove, predict, group, explain, keywords)
 _FOR_MODELS = (train, evaluate, augment, reproduce)
 
 app = typer.Typer(

@@ -1,6 +1,5 @@
 """`suggestmine search`."""
 
-from pathlib import Path
 from textwrap import shorten
 from typing import Annotated
 
@@ -13,7 +12,7 @@ _SHOWN_CHARS = 600
 
 
 def search(
-    workspace: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `mine` wrote.")],
+    workspace: flags.Workspace,
     query: Annotated[str, typer.Argument(help="Words that must all occur, in any form.")],
     kind: Annotated[
         str | None, typer.Option(metavar="K", help="Only findings: request, tip or problem.")

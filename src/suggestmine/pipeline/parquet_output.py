@@ -17,14 +17,15 @@ import pyarrow.parquet
 from suggestmine.errors import InputError
 from suggestmine.files import replacing, write_text
 from suggestmine.pipeline.mine_options import MineOptions
-from suggestmine.pipeline.scoring import FOREIGN, Scorer, in_batches
+from suggestmine.pipeline.scoring import Scorer, in_batches
 from suggestmine.progress import Progress
 from suggestmine.readers import ReadLog
 from suggestmine.records import Record
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.text.normalise import short_hash
-from suggestmine.workspace.ingest import context_of, storable
 from suggestmine.workspace.sentences import Job, Scored
+from suggestmine.workspace.sources import FOREIGN
+from suggestmine.workspace.staging import context_of, storable
 from suggestmine.workspace.store import DATABASE
 
 PART_RECORDS = 100_000

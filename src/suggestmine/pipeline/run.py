@@ -20,15 +20,16 @@ from suggestmine.pipeline.need_finding import (
     title_groups,
 )
 from suggestmine.pipeline.scorers import make_scorer
-from suggestmine.pipeline.scoring import FOREIGN
 from suggestmine.pipeline.thread_labelling import label_threads
 from suggestmine.progress import Progress
 from suggestmine.readers import ReadLog
 from suggestmine.records import Record
 from suggestmine.suggestions.classifier import Classifier
-from suggestmine.workspace.ingest import Intake, count_foreign_seen, has_text, ingest
+from suggestmine.workspace.erasing import erase_if_due
+from suggestmine.workspace.ingest import Intake, has_text, ingest
 from suggestmine.workspace.resume import ResumeCache, resume_cache
 from suggestmine.workspace.runs import count_runs, log_run
+from suggestmine.workspace.sources import FOREIGN, REMOVED, REPEATED, count_foreign
 from suggestmine.workspace.store import (
     Database,
     open_workspace,
@@ -36,8 +37,6 @@ from suggestmine.workspace.store import (
     transaction,
 )
 from suggestmine.workspace.threads import has_threads
-
-REPEATED = "repeat or earlier version of another record"
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,10 @@ def run_stages(
     folder: Path, reading: Reading | None, options: MineOptions, progress: Progress
 ) -> None:
     """With no `reading`, bring what the workspace holds in line with `options`."""
+    with open_workspace(folder, create=reading is not None) as db:
+        erase_if_due(db, folder)  # after a removal that was cut short
     with (
-        open_workspace(folder, create=reading is not None) as db,
+        open_workspace(folder) as db,
         resume_cache(folder) as resume,
         transaction(db),
     ):
@@ -61,7 +62,7 @@ def run_stages(
         options = options.settled(db)
         classifier = Classifier(str(options.model), options.running)
         run = count_runs(db) + 1
-        intake = ingest(db, _counted(reading.records, progress), run) if reading else None
+        intake = reading and ingest(db, _counted(reading.records, progress), run, reading.log)
         if not has_text(db):
             raise InputError(_nothing_to_mine(folder, reading))
         scorer = make_scorer(classifier, resume, options.ray)
@@ -116,12 +117,16 @@ def _nothing_to_mine(folder: Path, reading: Reading | None) -> str:
 
 
 def _log_run(db: Database, run: int, intake: Intake, log: ReadLog) -> None:
-    foreign = count_foreign_seen(db)
+    held_back = {
+        FOREIGN: count_foreign(db, run),
+        REPEATED: intake.repeated,
+        REMOVED: intake.removed,
+    }
     entry = {
         "new": intake.new,
         "changed": intake.changed,
         "unchanged": intake.unchanged,
-        "skipped": log.skipped + Counter({FOREIGN: foreign, REPEATED: intake.repeated}),
+        "skipped": log.skipped + Counter(held_back),
         "warnings": log.warnings,
         "detected": [asdict(detection) for detection in log.detected],
     }

@@ -16,7 +16,6 @@ from suggestmine.text.sentences import sentence_spans
 from suggestmine.workspace.resume import ResumeCache
 from suggestmine.workspace.sentences import Job, Scored, Sentence
 
-FOREIGN = "in a language that the pack doesn't know"
 _BATCH_CHARS = 200_000  # enough for full batches of every length; a few seconds of work
 # What survey tools write into a blank answer. To the model it reads as a complaint.
 _NO_ANSWER = re.compile(

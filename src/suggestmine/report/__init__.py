@@ -1,5 +1,5 @@
 """The page, the tables and the digest, made from a workspace alone."""
 
-from suggestmine.report.rendering import RENDERED_FILES, render
+from suggestmine.report.rendering import RENDERED_FILES, discard_rendered, render
 
-__all__ = ["RENDERED_FILES", "render"]
+__all__ = ["RENDERED_FILES", "discard_rendered", "render"]

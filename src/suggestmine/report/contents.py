@@ -26,7 +26,6 @@ KIND_HEADINGS = {
 class Contents:
     summary: dict[str, Any]
     sources: list[str]
-    people: int
     runs: list[dict[str, Any]]
     kinds: list[str]  # those that the pack can name
     acts: list[str]
@@ -62,7 +61,6 @@ def read_contents(db: Database) -> Contents:
         return Contents(
             summary=privacy.everywhere({"format": SUMMARY_FORMAT} | asdict(summarise(db))),
             sources=list(dict.fromkeys(origin.source for origin in origins)),
-            people=len({origin.person for origin in origins}),
             runs=latest_runs(db),
             kinds=get_setting(db, "rules")["kinds"] or [NO_KIND],
             acts=get_setting(db, "acts") or [],

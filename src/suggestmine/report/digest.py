@@ -18,11 +18,13 @@ _INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 def digest(contents: Contents) -> str:
     summary = contents.summary
+    skipped = sum(summary["total_skipped"].values())
     lines = [
         f"# What people ask for: {_plain(contents.subject)}",
         "",
         f"{_count(summary['suggestions'], 'finding')} in {_count(summary['records'], 'record')}"
-        + (f", up to {contents.trends.last_day}." if contents.trends else "."),
+        + (f", up to {contents.trends.last_day}." if contents.trends else ".")
+        + (f" {_count(skipped, 'row')} skipped." if skipped else ""),
     ]
     sections = (_threads(contents), _news(contents), _rising(contents), *_leading(contents))
     for section in map(list, sections):

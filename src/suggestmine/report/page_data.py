@@ -31,7 +31,7 @@ def overview_data(contents: Contents) -> Json:
         "subject": contents.subject,
         "sources": contents.sources,
         "summary": contents.summary,
-        "people": contents.people,
+        "people": contents.summary["people"],
         "runs": contents.runs,
         "kinds": contents.kinds,
         "acts": contents.acts,

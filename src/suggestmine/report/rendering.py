@@ -6,7 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from suggestmine.errors import SetupError
-from suggestmine.files import write_text
+from suggestmine.files import draft_of, write_text
 from suggestmine.report.contents import read_contents
 from suggestmine.report.csv_files import TABLE_FILES, write_tables
 from suggestmine.report.digest import digest
@@ -33,3 +33,11 @@ def render(folder: Path) -> None:
             f"{folder}: the results can't be written ({error.strerror or error}). Free some space, "
             "check the permissions or close the program that has them open, then run this again."
         ) from error
+
+
+def discard_rendered(folder: Path) -> None:
+    """With any draft that a killed run left."""
+    with FileLock(folder / _LOCK):
+        for path in (folder / name for name in RENDERED_FILES):
+            path.unlink(missing_ok=True)
+            draft_of(path).unlink(missing_ok=True)

@@ -1,30 +1,36 @@
-"""Add an export's records to a workspace, recognising those that it already holds."""
+"""Add a run's records to a workspace, a file at a time, recognising those that it already holds."""
 
-import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, is_dataclass, replace
-from itertools import count, groupby
-from operator import attrgetter
-from typing import Any
+from dataclasses import dataclass
+from itertools import count
 
-from suggestmine.records import Passage, Placement, Record
-from suggestmine.suggestions.kinds import OPENING_POST_CONTEXT, REPLY_CONTEXT
+from suggestmine.identity.edits import is_outdated
+from suggestmine.identity.rows import Export, Row
+from suggestmine.readers import ReadLog
+from suggestmine.records import Record
 from suggestmine.text.normalise import encodable, short_hash
-from suggestmine.workspace.edits import find_edits
-from suggestmine.workspace.store import timestamp
-from suggestmine.workspace.thread_names import ThreadNames
+from suggestmine.workspace import sources, versions
+from suggestmine.workspace.candidates import match
+from suggestmine.workspace.staging import stage
+from suggestmine.workspace.thread_names import forget_empty_threads, name_threads
+from suggestmine.workspace.tombstones import keep_out
 
-_PLACEMENT = tuple(field.name for field in fields(Placement))
-_DETAILS = ("source", "record_id", "author", "time", "rating", "link", "segments", *_PLACEMENT)
-# The second way finds a row with no id whose author or time is now read differently.
-_TWIN = """
-    SELECT record, source, file FROM records LEFT JOIN seen USING (record)
-    WHERE identity = :identity AND text_digest = :text_digest AND coalesce(author = :author, 1)
-        OR source = :source AND record_id = :record_id AND thread_id IS :thread_id
-            AND text_digest = :text_digest AND file IS NULL AND NOT :has_own_id
-    ORDER BY identity = :identity DESC"""
+_ROWS = """
+    SELECT *, row_number() OVER (PARTITION BY text_digest, thread_id, author, time
+        ORDER BY position) AS copy
+    FROM staged WHERE source = ? ORDER BY position"""
+_HELD = """
+    SELECT r.text_digest, r.time, r.thread_id, max(iif(passages IS NULL, reading, 0)) AS holder,
+        max(run) AS last_run
+    FROM records AS r JOIN sightings USING (record) JOIN readings USING (reading)
+    WHERE record = ?"""
+_SAME_TEXT = (
+    "for {count:,} of its rows, {files} has the same text, but no sign of being that record"
+)
+_SAME_ID = "for {count:,} of its ids, {files} has another record"
+_SIGHTED = ("position", "record_id", "author", "time", "thread_id", "text_digest", "details")
 
 
 @dataclass
@@ -35,21 +41,33 @@ class Intake:
     changed: int = 0
     unchanged: int = 0
     repeated: int = 0  # met again in the same run, or older than the version that is held
+    removed: int = 0  # kept out, since the user removed them
 
 
-def ingest(db: sqlite3.Connection, records: Iterable[Record], run: int) -> Intake:
-    """The temporary table `seen` lists the records that were read, until the next call."""
-    intake, threads = Intake(), ThreadNames(db)
-    db.execute("DROP TABLE IF EXISTS temp.seen")
-    db.execute("CREATE TEMP TABLE seen (record INTEGER PRIMARY KEY, file INTEGER)")
-    db.execute("CREATE TEMP TABLE IF NOT EXISTS copies (content TEXT PRIMARY KEY, copies INTEGER)")
-    by_source = groupby(map(storable, records), key=attrgetter("source"))
-    for number, (source, rows) in enumerate(by_source):
-        file = _FileIntake(db, run, number, intake, threads)
-        for record in rows:
-            file.add(record)
-        file.index_words()
-        file.apply_edits(source)
+def ingest(
+    db: sqlite3.Connection, records: Iterable[Record], run: int, log: ReadLog | None = None
+) -> Intake:
+    """`log` is that of the reader behind `records`. It is told of any doubts."""
+    intake, log = Intake(), log or ReadLog()
+    copies = stage(db, records)
+    staged = db.execute("SELECT source FROM staged GROUP BY source ORDER BY min(position)")
+    skipped_in = {encodable(source): counts for source, counts in log.skipped_in.items()}
+    for source in dict.fromkeys([*(row[0] for row in staged), *skipped_in]):
+        skipped = Counter({sources.REPEATED: copies[source]}) + skipped_in.get(source, Counter())
+        name_threads(db, source)
+        export = sources.start_reading(db, run, source, skipped)
+        matches = match(db, export)
+        gone = keep_out(db, source, matches.known.keys())
+        removed = sum(row.chars > 0 for row in gone)
+        sources.count_removed(db, export.reading, removed)
+        intake.repeated += copies[source]
+        intake.removed += removed
+        _store(db, export, run, matches.known, intake)
+        sources.note_overlaps(db, export)
+        _warn(log, source, _SAME_TEXT, matches.doubts, gone)
+        _warn(log, source, _SAME_ID, matches.reused_ids, gone)
+    forget_empty_threads(db)
+    db.execute("DROP TABLE temp.staged")
     return intake
 
 
@@ -57,125 +75,56 @@ def has_text(db: sqlite3.Connection) -> bool:
     return bool(db.execute("SELECT 1 FROM passages").fetchone())
 
 
-def count_foreign_seen(db: sqlite3.Connection) -> int:
-    query = "SELECT count(*) FROM records JOIN seen USING (record) WHERE is_foreign"
-    return db.execute(query).fetchone()[0]
-
-
-class _FileIntake:
-    def __init__(
-        self, db: sqlite3.Connection, run: int, file: int, intake: Intake, threads: ThreadNames
-    ) -> None:
-        self._db, self._run, self._file, self._intake = db, run, file, intake
-        self._threads = threads
-        self._agreements: Counter[str] = Counter()
-        (self._first_key,) = db.execute("SELECT ifnull(max(record), 0) + 1 FROM records").fetchone()
-        (self._indexed,) = db.execute("SELECT ifnull(max(passage), 0) FROM passages").fetchone()
-        db.execute("DELETE FROM copies")
-
-    def add(self, record: Record) -> None:
-        text_digest = short_hash(*sorted(passage.text for passage in record.passages))
-        row = _details(record) | {"text_digest": text_digest}
-        if record.placement:
-            row["thread_id"] = self._threads.of(record, record.placement, text_digest)
-        row["identity"] = self._identity(record, row)
-        twin = self._db.execute(_TWIN, row | {"has_own_id": record.has_own_id}).fetchone()
-        has_text = bool(record.passages)
-        if twin:
-            key = twin["record"]
-            self._agreements[twin["source"]] += 1
-            self._intake.unchanged += has_text and twin["file"] is None
-            self._intake.repeated += has_text and twin["file"] is not None
-            changes = ", ".join(f"{name} = :{name}" for name in row)
-            self._db.execute(
-                f"UPDATE records SET {changes} WHERE record = :key", row | {"key": key}
-            )
-        else:
-            key = self._insert(record, row | {"first_run": self._run})
-            self._intake.new += has_text
-        self._db.execute("INSERT OR REPLACE INTO seen VALUES (?, ?)", (key, self._file))
-
-    def index_words(self) -> None:
-        """Before any passage is deleted, since a deletion takes its words out of the index."""
-        self._db.execute(
-            "INSERT INTO passage_words (rowid, text)"
-            " SELECT passage, text FROM passages WHERE passage > ?",
-            (self._indexed,),
-        )
-
-    def apply_edits(self, source: str) -> None:
-        """An edit takes over the earlier record's uid, and with it the user's corrections."""
-        db, intake = self._db, self._intake
-        for edit in find_edits(db, source, self._file, self._first_key, self._agreements):
-            intake.new -= edit["has_text"]
-            if edit["is_from_this_run"] or edit["is_older"]:
-                intake.repeated += edit["has_text"]
-            else:
-                intake.changed += edit["has_text"]
+def _store(
+    db: sqlite3.Connection, export: Export, run: int, known: dict[int, Row], intake: Intake
+) -> None:
+    exports = sources.load_exports(db)
+    (last_key,) = db.execute("SELECT ifnull(max(record), 0) FROM records").fetchone()
+    for row in db.execute(_ROWS, (export.source,)):
+        has_text, earlier_text = row["chars"] > 0, None
+        if twin := known.get(row["position"]):
+            record = twin.record
+            held = db.execute(_HELD, (record,)).fetchone()
+            is_edit = row["text_digest"] != held["text_digest"]
             # An earlier export, mined late, must not undo an edit.
-            gone = edit["new" if edit["is_older"] else "old"]
-            db.execute("DELETE FROM seen WHERE record = ?", (gone,))
-            delete = "DELETE FROM records WHERE record = ? RETURNING uid, first_run"
-            inherited = db.execute(delete, (gone,)).fetchone()
-            if not edit["is_older"]:
-                update = "UPDATE records SET uid = ?, first_run = ? WHERE record = ?"
-                db.execute(update, (*inherited, edit["new"]))
-
-    def _identity(self, record: Record, row: dict[str, Any]) -> str:
-        if record.has_own_id:
-            return short_hash(row["thread_id"], record.id)
-        # With no id, a record is what it says. Equal rows of one file are still separate people.
-        content = short_hash(row["text_digest"], row["thread_id"], record.author, row["time"])
-        (copies,) = self._db.execute(
-            "INSERT INTO copies VALUES (?, 1) ON CONFLICT DO UPDATE SET copies = copies + 1"
-            " RETURNING copies",
-            (content,),
-        ).fetchone()
-        return short_hash(content, copies)
-
-    def _insert(self, record: Record, row: dict[str, Any]) -> int:
-        insert = (
-            f"INSERT INTO records (uid, {', '.join(row)}) VALUES (?{', ?' * len(row)})"
-            " ON CONFLICT (uid) DO NOTHING"
-        )
-        uids = (short_hash(row["identity"], row["text_digest"], number) for number in count())
-        attempts = (self._db.execute(insert, (uid, *row.values())) for uid in uids)
-        key = next(attempt.lastrowid or 0 for attempt in attempts if attempt.rowcount)
-        self._db.executemany(
-            "INSERT INTO passages (record, field, question, context, text) VALUES (?, ?, ?, ?, ?)",
-            [(key, p.field, p.question, context_of(record, p), p.text) for p in record.passages],
-        )
-        return key
+            was_seen = twin.text_digest == row["text_digest"]
+            if is_edit and is_outdated(
+                row["time"], export, held["time"], exports[held["holder"]], was_seen=was_seen
+            ):
+                earlier_text = row["passages"]
+            else:
+                versions.update_columns(db, record, row)
+                if is_edit or (row["thread_id"] and not held["thread_id"]):
+                    versions.replace_text(db, record, row["text_digest"], row["passages"])
+            if earlier_text or held["last_run"] == run:
+                intake.repeated += has_text
+            elif is_edit:
+                intake.changed += has_text
+            else:
+                intake.unchanged += has_text
+        else:
+            record = _insert(db, row, run)
+            intake.new += has_text
+        values = (record, export.reading, *(row[name] for name in _SIGHTED), earlier_text)
+        db.execute(f"INSERT INTO sightings VALUES (?{', ?' * 9})", values)
+    versions.index_words(db, last_key + 1, last_key + export.records)
 
 
-def context_of(record: Record, passage: Passage) -> str | None:
-    if record.placement is None:
-        return passage.question
-    return OPENING_POST_CONTEXT if record.placement.opens else REPLY_CONTEXT
+def _insert(db: sqlite3.Connection, row: sqlite3.Row, run: int) -> int:
+    """The uid comes from the row alone, so that it is the same whatever the rows' order."""
+    if row["has_own_id"]:
+        seed = short_hash(row["thread_id"], row["record_id"])
+    else:
+        content = short_hash(row["text_digest"], row["thread_id"], row["author"], row["time"])
+        seed = short_hash(content, row["copy"])
+    uids = (short_hash(seed, row["text_digest"], number) for number in count())
+    return next(filter(None, (versions.insert_record(db, uid, run, row) for uid in uids)))
 
 
-def storable(value: Any) -> Any:
-    """The value with every string in it made `encodable`."""
-    if isinstance(value, str):
-        return encodable(value)
-    if isinstance(value, tuple):
-        return tuple(map(storable, value))
-    if is_dataclass(value) and not isinstance(value, type):
-        parts = {name: getattr(value, name) for name in value.__dataclass_fields__}
-        mended = {name: storable(part) for name, part in parts.items() if part}
-        return value if mended.items() <= parts.items() else replace(value, **mended)
-    return value
-
-
-def _details(record: Record) -> dict[str, Any]:
-    values = (
-        record.source,
-        record.id,
-        record.author,
-        timestamp(record.time),
-        record.rating,
-        record.link,
-        storable(json.dumps(dict(record.segments), ensure_ascii=False)),
-        *(getattr(record.placement, name, None) for name in _PLACEMENT),
-    )
-    return dict(zip(_DETAILS, values, strict=True))
+def _warn(log: ReadLog, source: str, message: str, others: dict[int, str], gone: list[Row]) -> None:
+    kept_out = {row.position for row in gone}
+    if counts := Counter(other for position, other in others.items() if position not in kept_out):
+        first = counts.most_common(1)[0][0]
+        name = "an earlier file of that name" if first == source else first
+        files = name + (" and other files" if len(counts) > 1 else "")
+        log.warn(f"{source}: {message.format(count=counts.total(), files=files)}; both are kept.")

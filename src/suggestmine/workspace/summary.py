@@ -5,14 +5,16 @@ import sqlite3
 from dataclasses import dataclass
 from typing import Any
 
+from suggestmine.workspace.sources import MinedSource, list_sources, total_skipped
 from suggestmine.workspace.store import get_setting
 
 SUMMARY_FORMAT = 1
+_MINED = "FROM records WHERE NOT is_foreign AND record IN (SELECT record FROM passages)"
 
 
 @dataclass(frozen=True)
 class Summary:
-    """Counts cover the whole workspace; `skipped` and what follows it, the latest reading."""
+    """Counts cover the whole workspace; those from `skipped` to `detected`, the latest run."""
 
     records: int
     sentences: int
@@ -29,6 +31,9 @@ class Summary:
     unchanged: int
     warnings: list[str]
     detected: list[dict[str, Any]]
+    people: int
+    total_skipped: dict[str, int]
+    sources: list[MinedSource]
 
 
 def summarise(db: sqlite3.Connection) -> Summary:
@@ -42,10 +47,7 @@ def summarise(db: sqlite3.Connection) -> Summary:
     latest = db.execute("SELECT log FROM runs ORDER BY run DESC").fetchone()
     kinds = counts("coalesce(kind, 'suggestion')")
     return Summary(
-        records=number(
-            "SELECT count(*) FROM records WHERE NOT is_foreign"
-            " AND record IN (SELECT record FROM passages)"
-        ),
+        records=number(f"SELECT count(*) {_MINED}"),
         sentences=number("SELECT count(*) FROM sentences"),
         suggestions=sum(kinds.values()),
         kinds=kinds,
@@ -54,5 +56,8 @@ def summarise(db: sqlite3.Connection) -> Summary:
         threads=number("SELECT count(DISTINCT thread_id) FROM records"),
         model=get_setting(db, "model_name"),
         threshold=get_setting(db, "threshold_in_use"),
+        people=number(f"SELECT count(DISTINCT author) + count(*) - count(author) {_MINED}"),
+        total_skipped=total_skipped(db),
+        sources=list_sources(db),
         **json.loads(latest["log"]),
     )

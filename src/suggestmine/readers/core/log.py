@@ -1,8 +1,8 @@
 """The account of a read: what was detected, what was skipped and why."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from suggestmine.readers.core.read_options import ROLES
 
@@ -69,10 +69,17 @@ class ReadLog:
     skipped: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     detected: list[Detection] = field(default_factory=list)
+    skipped_in: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    source: str = "input"
+
+    def about(self, source: str) -> "ReadLog":
+        """The same account, for one source to write in."""
+        return replace(self, source=source)
 
     def skip(self, reason: str) -> None:
         """Count a row that won't be mined."""
         self.skipped[reason] += 1
+        self.skipped_in[self.source][reason] += 1
 
     def warn(self, message: str) -> None:
         """Tell the user something that may change how they read the results."""

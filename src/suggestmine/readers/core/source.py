@@ -45,7 +45,7 @@ class Source:
     def __init__(
         self, path: Path, name: str, options: ReadOptions, log: ReadLog, in_folder: bool = False
     ) -> None:
-        self.path, self.name, self.options, self.log = path, name, options, log
+        self.path, self.name, self.options, self.log = path, name, options, log.about(name)
         self.in_folder = in_folder  # found in a folder, not named by the user
         self.faults, self._garbled = 0, False
         self.scratch: object = None  # the temporary folder that it lives in, kept while it is

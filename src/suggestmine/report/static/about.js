@@ -1,15 +1,15 @@
 // What was read and skipped, by which pack, and how to read the page.
 import { data, recordWord } from "./data.js";
 import { el, said } from "./dom.js";
-import { KIND_NAMES, counted, dayName, label, number } from "./format.js";
+import { KIND_NAMES, counted, dayName, label, number, total } from "./format.js";
 
 const ROLE_NAMES = ["id", "author", "time", "rating", "link", "thread"];
 const FILES_SHOWN = 20;
 
 export function aboutView() {
   const { summary } = data;
-  const skipped = Object.entries(summary.skipped);
-  const files = summary.detected;
+  const skipped = Object.entries(summary.total_skipped);
+  const files = summary.sources;
   return el(
     "div.about",
     summary.warnings.length > 0 &&
@@ -28,7 +28,7 @@ export function aboutView() {
       ["Sentences", number(summary.sentences)],
       data.dates && ["Dates", `${dayName(data.dates.first)} to ${dayName(data.dates.last)}`],
       [
-        "Latest reading",
+        "Latest run",
         `${number(summary.new)} new, ${number(summary.changed)} changed, ${number(summary.unchanged)} unchanged`,
       ],
       ...skipped.map(([reason, count]) => [`Skipped: ${reason}`, number(count)]),
@@ -59,12 +59,15 @@ export function aboutView() {
   );
 }
 
-function fileCard(file) {
+function fileCard({ source, records, skipped, skipped_is_complete, detected }) {
+  const file = detected ?? {};
   const listed = (names) => names?.join(", ");
   const withReason = (name) => (file.why_left_out ? `${name} (${file.why_left_out[name]})` : name);
   return factCard(
-    file.source,
+    source,
     [
+      ["Mined", number(records)],
+      ["Skipped", (skipped_is_complete ? "" : "At least ") + number(total(skipped))],
       ["Format", [file.format, file.encoding].filter(Boolean).join(", ")],
       ["Text", listed(file.text)],
       ...ROLE_NAMES.map((role) => [label(role), file[role]]),

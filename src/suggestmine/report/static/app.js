@@ -2,7 +2,7 @@
 import { aboutView } from "./about.js";
 import { data, recordWord, slots } from "./data.js";
 import { el, facts, fill, isTyping, said } from "./dom.js";
-import { counted, dayName, monthName, number, people } from "./format.js";
+import { counted, dayName, monthName, number, people, total } from "./format.js";
 import { findingsView } from "./group-list.js";
 import { groupPanel } from "./group-panel.js";
 import { threadsView } from "./thread-list.js";
@@ -111,7 +111,7 @@ function drawMasthead() {
       name,
       count > 0 && el("span.count", number(count)),
     );
-  const skipped = Object.values(summary.skipped).reduce((sum, count) => sum + count, 0);
+  const skipped = total(summary.total_skipped);
   document.title = `What people ask for: ${data.subject}`;
   fill(
     document.getElementById("masthead"),

@@ -62,3 +62,5 @@ export function folded(text) {
     .replace(/[\u0300-\u036f]/g, "")
     .replaceAll("’", "'");
 }
+
+export const total = (counts) => Object.values(counts).reduce((sum, count) => sum + count, 0);

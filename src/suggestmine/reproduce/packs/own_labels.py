@@ -11,7 +11,7 @@ from suggestmine.readers import read
 from suggestmine.suggestions.examples import Example
 from suggestmine.suggestions.kinds import KINDS, OPENING_POST_CONTEXT, OTHER_DOMAIN, REPLY_CONTEXT
 from suggestmine.text.normalise import short_hash
-from suggestmine.workspace.ingest import context_of
+from suggestmine.workspace.staging import context_of
 
 KIND_OF_LETTER = {kind[0].upper(): kind for kind in KINDS}
 _DOMAIN_OF_FOLDER = {

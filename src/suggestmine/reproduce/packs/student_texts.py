@@ -18,7 +18,7 @@ from suggestmine.text.language import is_foreign
 from suggestmine.text.normalise import comparison_key, word_spans
 from suggestmine.text.sentences import split_sentences
 from suggestmine.train.distilling import Asked
-from suggestmine.workspace.ingest import context_of
+from suggestmine.workspace.staging import context_of
 
 # The most sentences to start with from each export.
 _EXPORTS = {
