@@ -9,7 +9,7 @@ from workspaces import QUESTION, SOLUTION, review, thread
 
 from suggestmine.identity.rows import Row
 from suggestmine.readers import ReadLog
-from suggestmine.records import Passage
+from suggestmine.records import Passage, Placement
 from suggestmine.workspace import candidates
 from suggestmine.workspace.ingest import Intake, ingest
 from suggestmine.workspace.store import open_workspace, transaction
@@ -158,3 +158,14 @@ def test_months_of_nearly_all_one_answer_agree_by_chance_and_lose_nothing(db, da
 
     ingest(db, rows(0, day and 0), 1)
     assert ingest(db, rows(100, day), 2) == Intake(new=100)
+
+
+def test_a_file_that_is_now_decoded_or_threaded_differently_doubles_nothing(db):
+    rows = month("a.csv", range(4))
+    ingest(db, [*rows, *named("a.csv", review(5, "CafÃ©", "JosÃ©"))], 1)
+    rows += named("a.csv", review(5, "Café", "José"))
+    assert ingest(db, rows, 2) == Intake(changed=1, unchanged=4)
+    posts = [replace(row, placement=Placement(row.id, opens=True)) for row in rows]
+    posts[0] = replace(posts[0], passages=(Passage("title", "Lamps"),))
+    assert ingest(db, posts, 3) == Intake(changed=1, unchanged=4)
+    assert None not in column(db, "thread_id")

@@ -68,9 +68,11 @@ def _is_edit(clash: Clash, later: Export) -> bool:
         return False
     if same_id and row.has_own_id and is_random_id(row.record_id):
         return not _asks_another_question(clash) or later.source == earlier.source
-    if conflict(row.author, held.author):
-        return False
     same_author, same_time = agree(row.author, held.author), agree(row.time, held.time)
+    if conflict(row.author, held.author):  # another --encoding changes names too
+        return (
+            same_id and row.has_own_id and same_time and clash.ids_hold and later.is_like(earlier)
+        )
     other_time = conflict(row.time, held.time)
     if not same_id:
         return (

@@ -44,8 +44,8 @@ _CLASHES = f"""
     WITH new AS (SELECT * FROM staged WHERE position IN (SELECT value FROM json_each(:new)))
     SELECT {ROW}, record, reading, s.passages, new.position AS new, new.passages AS new_passages
     FROM new CROSS JOIN sightings AS s USING (record_id)
-    WHERE s.thread_id IS new.thread_id AND (
-        s.thread_id IS NOT NULL OR s.time = new.time
+    WHERE coalesce(s.thread_id = new.thread_id, 1) AND (
+        s.thread_id = new.thread_id OR s.time = new.time
         OR new.position IN (SELECT value FROM json_each(:store_ids))
         OR reading = :alike OR reading IN (SELECT value FROM json_each(:trusted)))
     UNION SELECT {ROW}, record, reading, s.passages, new.position, new.passages
