@@ -167,6 +167,8 @@ def test_a_threads_title_goes_with_its_opener_and_the_replies_stay(tmp_path):
     assert [(p["thread_id"], p["act"]) for p in table(out, "posts")] == [("t1", "solution")]
     remove(out, record="1", yes=True)
     assert not (out / "posts.csv").exists()
+    with pytest.raises(InputError, match=REMOVED):
+        mine(forum, out)
 
 
 def test_a_released_workspace_forgets_the_correction_to_a_sentence_edited_away(tmp_path):

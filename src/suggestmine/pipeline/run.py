@@ -64,7 +64,7 @@ def run_stages(
         run = count_runs(db) + 1
         intake = reading and ingest(db, _counted(reading.records, progress), run, reading.log)
         if not has_text(db):
-            raise InputError(_nothing_to_mine(folder, reading))
+            raise InputError(_nothing_to_mine(folder, reading, intake))
         scorer = make_scorer(classifier, resume, options.ray)
         scored = score_waiting(db, classifier.fingerprint, scorer, progress)
         _find_and_group(db, classifier, options, resume, progress)
@@ -109,9 +109,11 @@ def _counted(records: Iterable[Record], progress: Progress) -> Iterator[Record]:
         yield record
 
 
-def _nothing_to_mine(folder: Path, reading: Reading | None) -> str:
+def _nothing_to_mine(folder: Path, reading: Reading | None, intake: Intake | None) -> str:
     if reading is None:
         return f"{folder}: nothing has been mined here yet. Give a file to mine."
+    if intake and intake.removed:
+        return f"{reading.name}: all its records were {REMOVED}, and stay out. Give another file."
     skipped = ", ".join(f"{count} {reason}" for reason, count in reading.log.skipped.items())
     return f"{reading.name}: no text to mine ({skipped or 'no rows'}). Check it, or use --text."
 
