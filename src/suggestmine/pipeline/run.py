@@ -62,7 +62,9 @@ def run_stages(
         options = options.settled(db)
         classifier = Classifier(str(options.model), options.running)
         run = count_runs(db) + 1
-        intake = reading and ingest(db, _counted(reading.records, progress), run, reading.log)
+        intake = None
+        if reading:
+            intake = ingest(db, _counted(reading.records, progress), run, reading.log)
         if not has_text(db):
             raise InputError(_nothing_to_mine(folder, reading, intake))
         scorer = make_scorer(classifier, resume, options.ray)
