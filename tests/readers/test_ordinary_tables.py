@@ -67,8 +67,18 @@ def test_addresses_are_known_by_their_cells(load):
 
 def test_a_personal_word_in_a_header_hides_no_feedback(load):
     asked = {"Thoughts on email support": TEXTS, "Why this location": TEXTS[::-1]}
+    asked["Comments on internal tools"] = TEXTS[1:] + TEXTS[:1]
     result = load(rows(asked | {"Location": NAMES, "Private note": REPLIES}))
     assert (result.found.text, result.found.left_out) == (list(asked), ["Location", "Private note"])
+
+
+def test_a_surveys_column_of_names_is_personal_in_any_language(load):
+    result = load(rows({"Wie heißen Sie?": NAMES, "Was fehlt?": TEXTS}))
+    assert result.found.why_left_out == {"Wie heißen Sie?": "personal"}
+
+
+def test_versions_are_no_dates(load):
+    assert load(rows({"text": TEXTS, "build": [f"1.2.1{n}" for n in range(6)]})).found.time is None
 
 
 def test_a_question_added_late_is_mined(load):
@@ -150,6 +160,17 @@ def test_text_that_would_vanish_is_a_warning_and_a_strict_error(load, save, valu
     assert warning in load(path).warnings
     with pytest.raises(InputError, match=f"{warning}.*--strict"):
         load(path, strict=True)
+
+
+def test_a_sentence_among_numbers_is_a_warning(load):
+    result = load(rows({"text": TEXTS, "spend": ["10", "25", "40", "55", "70", TEXTS[0]]}))
+    assert '"spend" seems to hold text' in result.warnings
+
+
+def test_answers_keyed_by_question_stay_one_response(load, save):
+    answers = {"q1": {"text": TEXTS[0]}, "q2": {"text": TEXTS[1]}}
+    result = load(save("a.json", [{"id": 7, "answers": answers}]))
+    assert (result.ids, result.texts) == (["7"], TEXTS[:2])
 
 
 def test_prose_that_a_layout_does_not_know_is_a_warning(load, save):

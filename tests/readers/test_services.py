@@ -142,7 +142,7 @@ def test_qualtrics_skips_previews_and_spam_and_knows_its_zone(load, save, status
         "Status,RecordedDate,Q1\nType,Date,What is missing?\n"
         '"{""ImportId"":""status""}","{""ImportId"":""recordedDate"",""timeZone"":""Asia/Tokyo""}",'
         '"{""ImportId"":""QID1_TEXT""}"\n'
-    ) + "".join(f"{s},2024-03-09 10:00:00,{t}\n" for s, t in zip(statuses, ASKS, strict=True))
+    ) + "".join(f"{s},45360.41667,{t}\n" for s, t in zip(statuses, ASKS, strict=True))
     result = load(save("a.csv", export))
     assert (result.texts, result.skipped) == ([ASK], {"preview": 1, "spam": 1})
     assert result.records[0].time.hour == 1

@@ -25,7 +25,9 @@ def test_date_spellings(spelling):
     assert parse_time(spelling).isoformat() == "2024-03-15T14:30:00+00:00"
 
 
-@pytest.mark.parametrize("value", ["", "5", "1.2.3", "May 15", "maybe 20", "31/31/2024", None])
+@pytest.mark.parametrize(
+    "value", ["", "5", "1.2.3", "May 15", "maybe 20", "31/31/2024", "2024-03-15-a7", None]
+)
 def test_what_is_no_date(value):
     assert parse_time(value) is None
 

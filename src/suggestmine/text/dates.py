@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
 
-_SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([/.\- ]) ?(\d{1,2})(?:\2|,) ?(\d{4}|\d\d)(?![\d:])")
@@ -94,6 +94,8 @@ def _from_text(text: str, date_order: str | None) -> datetime | None:
     try:
         return datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}{rest}")
     except ValueError:
+        if re.match(r"[\w.-]", rest) and not _CLOCK.search(rest) and rest != ".":
+            return None  # an id that starts with a date
         return _at_time(datetime(int(year), int(month), int(day)), rest)
 
 

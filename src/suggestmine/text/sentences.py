@@ -25,7 +25,8 @@ _EMOTICON = re.compile(r"(?<!\d)[:;=]['-]?[()]+(?!\w)")
 # Stops that sentencex doesn't know. A picture may be a word ("the 🔍 icon"), but a face seldom is.
 _CHAT_STOP = re.compile(
     rf"(?<=[^\W_])[!?]+(?=[^\W\d_]+(?:[\s,!'’]|\.?$))"
-    rf"|(?:{_FACE}{_EMOJI}*+|{_EMOTICON.pattern}) *(?=[^\W_])|(?<!{_EMOJI}){_EMOJI}++ *(?=[A-Z])"
+    rf"|(?:(?<!{_EMOJI})(?={_EMOJI}*?{_FACE}){_EMOJI}++|{_EMOTICON.pattern}) *(?=[^\W_])"
+    rf"|(?<!{_EMOJI}){_EMOJI}++ *(?=[A-Z])"
 )
 _WORD_CHAR = re.compile(r"[^\W_]")
 

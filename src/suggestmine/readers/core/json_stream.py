@@ -1,5 +1,6 @@
 """JSON that is too long to hold, or is damaged, rebuilt value by value from ijson's events."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,8 @@ from suggestmine.readers.core.log import CUT_OFF
 from suggestmine.readers.core.source import Source
 
 Item = tuple[int, Any]  # the line that a value starts on, and the value
+
+_ID = re.compile(r"\d|^-[\w-]{19}$")  # the second is Firebase's
 
 
 def streamed_values(source: Source) -> Iterator[Item]:
@@ -108,7 +111,7 @@ def is_keyed_by_id(value: Any) -> bool:
     """Whether it is like {"9001": {...}, "9002": {...}}."""
     if not isinstance(value, dict) or not value:
         return False
-    return all(isinstance(row, dict) and any(map(str.isdigit, key)) for key, row in value.items())
+    return all(isinstance(row, dict) and _ID.search(key) for key, row in value.items())
 
 
 def _holds_rows(value: Any) -> bool:

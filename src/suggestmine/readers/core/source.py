@@ -23,7 +23,6 @@ UNDECODABLE = "\udcff"  # stands for bad bytes, since no decoded text can hold i
 
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _BLOCK_BYTES = 1 << 18
-_PIECE_CHARS = 1 << 14
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _GARBLED = re.compile("Ã[\x80-¿]|â€|ðŸ|[À-ÿ]{4}|[\x80-\x9f]")
 _FAULTS_LISTED = 5
@@ -151,7 +150,7 @@ class Source:
         """Numbered lines with long ones cut up, for formats that may be one endless line."""
         number = 1
         with self._decoded(self.open_bytes()) as stream:
-            for piece in iter(partial(stream.readline, _PIECE_CHARS), ""):
+            for piece in iter(partial(stream.readline, HEAD_CHARS), ""):
                 yield number, self._checked(number, piece)
                 number += piece.endswith(("\n", "\r"))
 

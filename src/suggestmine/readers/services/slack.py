@@ -19,6 +19,7 @@ from suggestmine.text.markup import from_chat
 _PEOPLE = ("users.json", "org_users.json")
 _PRIVATE_CONVERSATIONS = ("groups.json", "dms.json", "mpims.json")
 _WRITTEN = ("", "thread_broadcast", "file_share", "me_message", "tombstone")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
 _REFERENCE = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
 
 
@@ -31,8 +32,9 @@ def recognises(value: dict[str, Any]) -> bool:
 
 def describes(path: Path, day: Path) -> bool:
     """Whether the file is one of the lists at the top of the export that holds this day."""
-    is_daily = re.fullmatch(r"\d{4}-\d\d-\d\d\.json", day.name)
-    return bool(is_daily) and path.suffix == ".json" and path.parent == day.parent.parent
+    return (
+        bool(_DAY.match(day.name)) and path.suffix == ".json" and path.parent == day.parent.parent
+    )
 
 
 def read(sources: list[Source]) -> Iterator[Record]:
@@ -47,8 +49,9 @@ def read(sources: list[Source]) -> Iterator[Record]:
 
     for source in sources:
         source.detect("slack", "text")
-        top, channel = source.path.parent.parent, source.path.parent.name
-        is_private = channel in names_in(top, _PRIVATE_CONVERSATIONS).values()
+        top, folder = source.path.parent.parent, source.path.parent.name
+        is_private = folder in names_in(top, _PRIVATE_CONVERSATIONS).values()
+        channel = folder if _DAY.match(source.path.name) else ""  # a loose file has none
         for line, message in _messages(source):
             if is_private:
                 source.log.skip(PRIVATE)
@@ -76,7 +79,8 @@ def _record(
         return sign.replace("!", "@") + (label or people.get(target, target)).lstrip("@")
 
     stamp, user = as_text(message["ts"]), as_text(message.get("user"))
-    post_id, thread_id = f"{channel}/{stamp}", f"{channel}/{message.get('thread_ts') or stamp}"
+    prefix = channel and f"{channel}/"
+    post_id, thread_id = prefix + stamp, prefix + (as_text(message.get("thread_ts")) or stamp)
     text = html.unescape(_REFERENCE.sub(shown, as_text(message.get("text"))))
     opens = post_id == thread_id
     return make_post(

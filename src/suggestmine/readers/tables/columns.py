@@ -15,7 +15,6 @@ from suggestmine.readers.tables.table import Table
 from suggestmine.text.dates import parse_time
 
 _POST_FLAGS = ("accepted", "staff")
-_PLAIN_NAMES = {"time": {"date", "time", "timestamp"}, "rating": {"rating", "stars"}}
 _EXAMPLES = {"time": "2024-01-31", "rating": "a number"}
 # Questions about the respondent, whose short answers are typed but ask for nothing.
 _ABOUT_RESPONDENT = re.compile(
@@ -83,7 +82,7 @@ class _Chooser:
 
     def _warn_of_unread(self, rest: list[str]) -> None:
         """Of columns that have no reason to be passed over: text, or what looks like a role's."""
-        prose = [name for name in rest if self.profiles[name].is_prose]
+        prose = [name for name in rest if self.profiles[name].has_prose]
         unmined = [name for name in prose if name not in self.hints.not_text]
         if unmined and not self.options.text:
             self.source.lose(
@@ -93,9 +92,7 @@ class _Chooser:
         for role in ("time", "rating"):
             if role in self.roles or getattr(self.options, role) is not None:
                 continue
-            named = [
-                name for name in rest if _PLAIN_NAMES[role].intersection(in_english(name)[-1:])
-            ]
+            named = (name for name in rest if _is_plainly(role, name))
             if unread := [name for name in named if not self._fits(role, name)]:
                 self.source.warn(
                     f"{list_names(unread[:1])} looks like the {role}, but can't be read as one. "
@@ -201,6 +198,7 @@ class _Chooser:
         if names.is_reply(name):
             return REPLIES
         is_person = names.role_rank("author", name) is not None and profile.is_names
+        is_person |= self.survey and profile.is_full_names and name not in self.hints.text
         # "Feedback on email support" asks for no one's address, as its cells show.
         is_asked_for = names.is_personal(wording) and not names.is_body(wording)
         is_opinion = profile.is_prose and len(in_english(wording)) > 2
@@ -316,8 +314,15 @@ def _is_rating(cell: str, name: str) -> bool:
     rating = as_rating(cell)
     # A "score" is as often a count of votes.
     return rating is not None and 0 <= rating <= (
-        100 if _PLAIN_NAMES["rating"] & {*in_english(name)} else 10
+        100 if {"rating", "stars"} & {*in_english(name)} else 10
     )
+
+
+def _is_plainly(role: str, name: str) -> bool:
+    """Whether the name can mean nothing else, unlike "Score" or "Response time"."""
+    words = in_english(name)
+    nouns = ("date", "timestamp") if role == "time" else ("rating", "stars")
+    return words == (role,) or any(word in nouns for word in words[-1:])
 
 
 def _is_five_stars(profile: Profile) -> bool:

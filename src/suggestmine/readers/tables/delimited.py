@@ -18,6 +18,7 @@ from suggestmine.readers.tables.table import Grid, GridRow
 _NO_SEPARATOR = "\x1f"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;]*[\r\n]', re.IGNORECASE)  # Excel's first line
 _ROWS_SNIFFED = 200
+_MOST_UNQUOTED_LINES = 50
 _MOST_UNCLOSED_QUOTES_IN_A_ROW = 100
 
 
@@ -123,7 +124,8 @@ class _Parser:
             return
         held: GridRow | None = None
         for line, cells in self._rows():
-            if held and len(held[1]) + len(cells) - 1 <= self.dialect.width:
+            fits = held and len(held[1]) + len(cells) - 1 <= self.dialect.width
+            if held and fits and line - held[0] < _MOST_UNQUOTED_LINES:
                 line, cells = held[0], [*held[1][:-1], f"{held[1][-1]}\n{cells[0]}", *cells[1:]]
             elif held:
                 yield held

@@ -32,7 +32,8 @@ _LINK = re.compile(r"\[([^][|]*)\|[^][]*\]")
 
 def read_header(rows: list[list[str]]) -> Header | None:
     """The header, if the first row is Jira's."""
-    if not {"issuekey", "summary"} <= set(map(key_of, rows[0])):
+    keys = set(map(key_of, rows[0]))
+    if "issuekey" not in keys or keys.isdisjoint({"summary", "comment"}):
         return None
     return Header(unique_names(rows[0]), Hints(records=_records))
 

@@ -75,11 +75,12 @@ def _enclosed(
 ) -> Iterator[tuple[bool, str, list[Any]]]:
     """The lists in {"data": {"reviews": [...]}}, and whether each has an envelope's usual name."""
     is_row = _has_prose(value)
+    has_id = any(names.role_rank("id", name) is not None for name in value)
     for name, inner in value.items():
         known = names.key_of(name) in _ENVELOPE_KEYS
         if is_row and not known:
             continue
-        if is_keyed_by_id(inner):
+        if is_keyed_by_id(inner) and not has_id:  # else they are a response's "q1" and "q2"
             yield known, name, _with_ids(inner)
         elif isinstance(inner, dict) and is_private(inner):
             source.log.skip(PRIVATE)

@@ -151,7 +151,7 @@ def is_about_a_thing(name: str) -> bool:
 def is_reply(name: str) -> bool:
     """Whether the column holds the maker's answer or notes."""
     words = set(in_english(name))
-    if is_question(name) or words & {"to", "count"}:
+    if is_question(name) or words & {"to", "on", "for", "about", "count"}:
         return False
     answers = {"response", "responses", "answer", "comment", "comments", "note", "notes"}
     # "Private feedback" is what a customer tells the maker alone.

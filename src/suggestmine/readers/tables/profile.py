@@ -10,6 +10,7 @@ from suggestmine.text.dates import may_be_date, parse_time
 _CELLS_TESTED = 200
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
+_NUMBERING = re.compile(r"\d+|\d\.\d+\.\d\d|\d+\.\d\.\d\d")  # a year, or a version
 _CODE = re.compile(r"\S*(?:\d|://|@|_)\S*$|[\[{][\"'{\[]")
 _CONTACT = re.compile(
     r"[^\s@]+@[^\s@]+\.\w+|(?:\d{1,3}\.){3}\d{1,3}|(?:[\da-f]{0,4}:){4,7}[\da-f]{1,4}|"
@@ -48,16 +49,22 @@ class Profile:
 
     @cached_property
     def is_dates(self) -> bool:
-        """Whether it holds dates that no other reading fits, as a number's might."""
+        """Whether it holds dates that can be nothing else."""
         if self.share(may_be_date) < 0.8 or self.share(_ends_sentence) > 0.5:
             return False
-        return self.share(lambda cell: not cell.isdigit() and parse_time(cell)) >= 0.8
+        return self.share(lambda cell: not _NUMBERING.fullmatch(cell) and parse_time(cell)) >= 0.8
 
     @cached_property
     def is_prose(self) -> bool:
         """Whether it holds sentences that people typed."""
         is_typed = self.is_wordy and not (self.is_names or self.is_contact or self.is_choice)
         return is_typed and self.mean_words >= 4
+
+    @property
+    def has_prose(self) -> bool:
+        """Whether it holds typed sentences, if only among numbers or codes."""
+        is_mixed = not self.is_wordy and self.share(_is_sentence) >= 0.05
+        return self.is_prose or is_mixed
 
     @property
     def is_formulaic(self) -> bool:
@@ -82,6 +89,12 @@ class Profile:
     def is_names(self) -> bool:
         """Whether it is Written Like The Names Of Things."""
         return self.share(_is_name) >= 0.6
+
+    @property
+    def is_full_names(self) -> bool:
+        """Whether nearly every cell is another name of two or three words."""
+        is_varied = len(self.counts) >= max(5, 0.8 * self.filled) and self.is_wordy
+        return is_varied and self.share(lambda c: 2 <= len(c.split()) <= 3 and c.istitle()) >= 0.8
 
     @cached_property
     def is_choice(self) -> bool:
@@ -110,6 +123,10 @@ def _few_are_unique(counts: Counter[str]) -> bool:
 
 def _ends_sentence(cell: str) -> bool:
     return cell.endswith((".", "!", "?", "。", "！", "？"))
+
+
+def _is_sentence(cell: str) -> bool:
+    return _word_count(cell) >= 5 and _ends_sentence(cell) and _is_words(cell)
 
 
 def _is_words(cell: str) -> bool:
