@@ -174,3 +174,13 @@ def test_a_database_that_is_not_ours_to_change_is_left_alone(tmp_path, statement
     with pytest.raises(InputError, match=cause):
         mine([NEW], tmp_path)
     assert (tmp_path / DATABASE).read_bytes() == before
+
+
+def test_a_reply_by_staff_gives_no_finding(tmp_path):
+    posts = [
+        {"thread_id": 1, "id": "ask", "staff": False, "text": REQUEST},
+        {"thread_id": 1, "id": "reply", "staff": True, "text": "Please send us a screenshot."},
+        {"thread_id": 1, "id": "again", "staff": False, "text": NEW["review"]},
+    ]
+    assert mine(posts, tmp_path).records == 3
+    assert {row["record_id"] for row in table(tmp_path / "suggestions.csv")} == {"ask", "again"}

@@ -75,9 +75,9 @@ def write_parquet(
     def jobs() -> Iterator[Job]:
         for record in remaining:
             waiting.append(record)
-            yield Job(
-                0, [(passage.text, context_of(record, passage)) for passage in record.passages]
-            )
+            post = record.placement
+            own = () if post and post.staff and not post.opens else record.passages
+            yield Job(0, [(passage.text, context_of(record, passage)) for passage in own])
 
     results = (scored for batch in scorer(in_batches(jobs())) for scored in batch)
     while True:

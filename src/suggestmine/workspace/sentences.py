@@ -50,7 +50,9 @@ def unscored(db: sqlite3.Connection, fingerprint: str) -> Iterator[Job]:
     page, last = f"SELECT record {_WAITING} AND record > ? ORDER BY 1 LIMIT {_PAGE}", 0
     while keys := db.execute(page, (fingerprint, last)).fetchall():
         for last, rows in _passages(db, [key for (key,) in keys]).items():
-            yield Job(last, [(row["text"], row["context"]) for row in rows])
+            # A reply by staff is the maker's, so it belongs to its thread but asks for nothing.
+            own = (row for row in rows if row["opens"] or not row["staff"])
+            yield Job(last, [(row["text"], row["context"]) for row in own])
 
 
 def logit_pages(db: sqlite3.Connection) -> Iterator[tuple[list[int], Floats]]:
@@ -72,7 +74,8 @@ def store_verdicts(db: sqlite3.Connection, keys: Sequence[int], verdicts: Verdic
 
 def _passages(db: sqlite3.Connection, records: list[int]) -> dict[int, list[sqlite3.Row]]:
     rows = db.execute(
-        "SELECT record, uid, passage, text, context FROM passages JOIN records USING (record)"
+        "SELECT record, uid, passage, text, context, opens, staff"
+        " FROM passages JOIN records USING (record)"
         " WHERE record IN (SELECT value FROM json_each(?)) ORDER BY passage",
         (json.dumps(records),),
     )
