@@ -69,16 +69,17 @@ def test_discord_csv(load, save):
 def test_jira(load, save):
     export = (
         "Summary,Issue key,Reporter,Reporter Id,Created,Description,Security Level,"
-        "Comment,Comment\n"
+        "Comment,Comment,Environment\n"
         "Themes,N-1,Ann,a1,10/Mar/25 9:00 AM,h2. Idea {code:java}x();{code},,"
-        f"11/Mar/25 1:35 PM;b2;[~accountid:a1] {ASK},12/Mar/25 2:00 PM;a1;Yes; soon.\n"
-        "Breach,N-2,Bo,b2,10/Mar/25 9:00 AM,We should hide it.,Staff,,\n"
+        f"11/Mar/25 1:35 PM;b2;[~accountid:a1] {ASK},12/Mar/25 2:00 PM;a1;Yes; soon.,Linux\n"
+        "Breach,N-2,Bo,b2,10/Mar/25 9:00 AM,We should hide it.,Staff,,,\n"
     )
     result = load(save("a.csv", export))
     assert (result.texts, result.skipped) == (
         ["Themes", "Idea", ASK, "Yes; soon."],
         {"private note": 1},
     )
+    assert result.found.left_out == ["Environment"]
     assert [(r.author, r.time.day, r.time.hour) for r in result.records] == [
         ("Ann", 10, 9),
         ("Bo", 11, 13),

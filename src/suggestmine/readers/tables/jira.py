@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from suggestmine.readers.core.clock import Clock
-from suggestmine.readers.core.log import BROKEN, PRIVATE
+from suggestmine.readers.core.log import BROKEN, PRIVATE, UNUSED
 from suggestmine.readers.core.posts import make_post
 from suggestmine.readers.core.recurring import without_boilerplate
 from suggestmine.readers.core.source import Source
@@ -17,6 +17,10 @@ from suggestmine.records import Placement, Record
 from suggestmine.text.markup import Cleaned
 from suggestmine.text.quotes import from_plain_post
 
+_FIELDS_READ = frozenset(
+    {"issuekey", "summary", "description", "comment", "reporter", "reporterid", "created"}
+    | {"issuetype", "status", "priority", "labels", "securitylevel"}
+)
 _COMMENT = re.compile(r"\s*(\d[^;\n]{5,40});([^;\n]*);(.*)", re.DOTALL)
 _INTERNAL = re.compile(r";\s*true\s*$")  # how Service Management's importer marks a note
 _BLOCK = re.compile(
@@ -40,6 +44,8 @@ def read_header(rows: list[list[str]]) -> Header | None:
 
 def _records(table: Table) -> Iterator[Record]:
     table.detection.text = ["title", "Description", "Comment"]
+    unread = [name for name, field in _fields(table).items() if field not in _FIELDS_READ]
+    table.detection.left_out, table.detection.why_left_out = unread, dict.fromkeys(unread, UNUSED)
     table.source.log.detect(table.detection)
     # Comments name their author by account, which other columns may explain.
     people = {
@@ -51,9 +57,13 @@ def _records(table: Table) -> Iterator[Record]:
     return without_boilerplate(lambda sources: _posts(table, sources[0], people), [table.source])
 
 
+def _fields(table: Table) -> dict[str, str]:
+    return {name: key_of(re.sub(r" \(\d+\)$", "", name)) for name in table.names or ()}
+
+
 def _issues(table: Table, source: Source) -> Iterator[tuple[int, dict[str, list[str]]]]:
     """Each row's filled cells by field, since a field with several values repeats its column."""
-    fields = {name: key_of(re.sub(r" \(\d+\)$", "", name)) for name in table.names or ()}
+    fields = _fields(table)
     for line, cells in table.rows(source):
         issue: dict[str, list[str]] = defaultdict(list)
         for name, cell in cells.items():
