@@ -28,6 +28,10 @@ class Placement:
     had_quote: bool = False
     had_code: bool = False
     had_link: bool = False
+    votes: int | None = None  # for it, less those against; None where the export has none
+    is_comment: bool | None = None  # None where the forum doesn't tell comments from answers
+    is_closed: bool | None = None  # of the thread, on its opening post; None where unknown
+    is_bot: bool = False  # written by a program, or sent as an announcement
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +68,10 @@ class Post:
     had_quote: bool = False
     had_code: bool = False
     had_link: bool = False
+    votes: int | None = None  # these four are as in `Placement`
+    is_comment: bool | None = None
+    is_closed: bool | None = None
+    is_bot: bool = False
 
 
 @dataclass(frozen=True, slots=True)

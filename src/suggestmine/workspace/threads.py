@@ -11,6 +11,8 @@ from operator import itemgetter
 from suggestmine.acts import PostActs
 from suggestmine.records import Post, Thread
 
+_FLAGS = ("accepted", "had_quote", "had_code", "had_link", "is_bot")
+_FLAGS_IF_KNOWN = ("staff", "is_comment", "is_closed")
 _POSTS = """
     SELECT r.*, a.act, a.acts, a.confidence, a.spans, a.outcome,
         fixed_act.value AS fixed_act, fixed_outcome.value AS fixed_outcome
@@ -92,8 +94,9 @@ def load_thread(db: sqlite3.Connection, thread_id: str) -> StoredThread:
             datetime.fromisoformat(row["time"]) if row["time"] else None,
             row["reply_to"],
             labels=_labels(row),
-            staff=None if row["staff"] is None else bool(row["staff"]),
-            **{name: bool(row[name]) for name in ("accepted", "had_quote", "had_code", "had_link")},
+            votes=row["votes"],
+            **{name: bool(row[name]) for name in _FLAGS},
+            **{name: None if row[name] is None else bool(row[name]) for name in _FLAGS_IF_KNOWN},
         )
     title = next((row["title"] for row in rows if row["title"]), None)
     has_opening = any(row["opens"] for row in rows)

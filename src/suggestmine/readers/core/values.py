@@ -95,3 +95,9 @@ def as_count(value: object) -> int:
     """A whole number, or 0 where the field holds none."""
     text = as_text(value).strip()
     return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def as_votes(value: Any) -> int | None:
+    """A whole number of either sign, or None where the export gives none."""
+    text = as_text(value).strip()
+    return int(text) if re.fullmatch(r"-?\d{1,9}", text) else None

@@ -10,7 +10,7 @@ from suggestmine.readers.core import limits
 from suggestmine.readers.core.log import BROKEN, CUT_OFF, NOT_A_POST
 from suggestmine.readers.core.posts import make_post, scratch_database
 from suggestmine.readers.core.source import Source
-from suggestmine.readers.core.values import as_author, segments_of
+from suggestmine.readers.core.values import as_author, as_votes, segments_of
 from suggestmine.records import Placement, Record
 from suggestmine.text.dates import parse_time
 from suggestmine.text.markup import from_html, from_markdown
@@ -78,6 +78,9 @@ def _posts(source: Source, index: sqlite3.Connection) -> Iterator[Record]:
                 opens=kind == _QUESTION,
                 reply_to=parent,
                 accepted=accepted == (row["Id"],),
+                votes=as_votes(row.get("Score")),
+                is_comment=False,
+                is_closed="ClosedDate" in row if kind == _QUESTION else None,
             ),
             deleted="DeletionDate" in row,
             author=as_author(row.get("OwnerUserId") or row.get("OwnerDisplayName")),
@@ -99,7 +102,12 @@ def _comments(source: Source, index: sqlite3.Connection) -> Iterator[Record]:
             source,
             f"c{row['Id']}",
             {"Text": from_markdown(text)},
-            Placement(thread[0] if thread else parent, reply_to=parent),
+            Placement(
+                thread[0] if thread else parent,
+                reply_to=parent,
+                votes=as_votes(row.get("Score")),
+                is_comment=True,
+            ),
             author=as_author(row.get("UserId") or row.get("UserDisplayName")),
             time=parse_time(row.get("CreationDate")),
         )

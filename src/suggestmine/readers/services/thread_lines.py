@@ -7,7 +7,15 @@ from suggestmine.readers.core.json_values import describe, is_json_lines, json_o
 from suggestmine.readers.core.log import BROKEN
 from suggestmine.readers.core.posts import make_post
 from suggestmine.readers.core.source import Source
-from suggestmine.readers.core.values import as_author, as_list, as_name, as_text, dig, is_true
+from suggestmine.readers.core.values import (
+    as_author,
+    as_list,
+    as_name,
+    as_text,
+    as_votes,
+    dig,
+    is_true,
+)
 from suggestmine.records import Placement, Post, Record, Thread
 from suggestmine.text.dates import parse_time
 from suggestmine.text.quotes import from_plain_post
@@ -41,6 +49,10 @@ def read(sources: list[Source]) -> Iterator[Record]:
                     reply_to=post.reply_to,
                     accepted=post.accepted,
                     staff=post.staff,
+                    votes=post.votes,
+                    is_comment=post.is_comment,
+                    is_closed=post.is_closed,
+                    is_bot=post.is_bot,
                 )
                 bodies = {"text": from_plain_post(post.text)}
                 yield make_post(
@@ -97,8 +109,16 @@ def _post(post: Any, position: int) -> Post:
         reply_to=as_text(post.get("reply_to")) or None,
         labels=tuple(filter(None, map(as_text, as_list(post.get("labels"))))),
         accepted=is_true(post.get("accepted")),
-        staff=None if post.get("staff") is None else is_true(post["staff"]),
+        votes=as_votes(post.get("votes")),
+        is_bot=is_true(post.get("is_bot")),
+        staff=_flag_if_known(post.get("staff")),
+        is_comment=_flag_if_known(post.get("is_comment")),
+        is_closed=_flag_if_known(post.get("is_closed")),
         had_quote=cleaned.had_quote or is_true(post.get("had_quote")),
         had_code=cleaned.had_code or is_true(post.get("had_code")),
         had_link=cleaned.had_link or is_true(post.get("had_link")),
     )
+
+
+def _flag_if_known(value: Any) -> bool | None:
+    return None if value is None else is_true(value)
