@@ -12,7 +12,7 @@ from suggestmine.grouping.spans import TAGS
 from suggestmine.train.network import AdaptedEncoder, Dropout
 
 _HIDDEN, _THEME_WIDTH = 256, 128
-_ROWS_AT_ONCE = 24  # of similar length, so that little is padding
+ROW_TOKENS = 64
 
 
 class NeedsHeads(nn.Module):
@@ -40,16 +40,27 @@ class NeedsNetwork(AdaptedEncoder):
         self.heads = nn.ModuleDict()
         self.needs = NeedsHeads(encoder.width)
 
-    def token_states(self, texts: Sequence[list[int]], dropout: Dropout) -> Tensor:
-        """(tokens, width): every text's, one after another."""
-        device, found = self.words.weight.device, {}
-        order = np.argsort([len(ids) for ids in texts], kind="stable")
-        for rows in np.array_split(order, -(-len(texts) // _ROWS_AT_ONCE)):
-            padded = [torch.tensor(texts[row], device=device) for row in rows]
-            ids = nn.utils.rnn.pad_sequence(padded, batch_first=True, padding_value=-1)
-            states = self.embed(ids.clamp(min=0), torch.zeros_like(ids))
-            for layer in self.layers:
-                states = layer(states, self.visible(ids >= 0), dropout)
-            own = states[ids >= 0].split([len(text) for text in padded])
-            found.update(zip(rows.tolist(), own, strict=True))
-        return torch.cat([found[row] for row in range(len(texts))]).float()
+    def token_states(self, texts: Sequence[list[int]]) -> Tensor:
+        """(tokens, width): every text's, one after another. Texts share rows of one length and
+        can't see each other: a processor builds its kernels anew for each shape."""
+        free: list[int] = []
+        starts = [0] * len(texts)
+        for number in sorted(range(len(texts)), key=lambda number: -len(texts[number])):
+            length = len(texts[number])
+            row = next((row for row, room in enumerate(free) if room >= length), len(free))
+            free += [ROW_TOKENS] * (row == len(free))
+            starts[number] = (row + 1) * ROW_TOKENS - free[row]
+            free[row] -= length
+        tokens = [
+            (start + position, token, position, owner)
+            for owner, (start, text) in enumerate(zip(starts, texts, strict=True), 1)
+            for position, token in enumerate(text)
+        ]
+        table = torch.tensor(tokens, device=self.words.weight.device).T
+        packed = table.new_zeros(3, len(free) * ROW_TOKENS).index_copy(1, table[0], table[1:])
+        ids, positions, owners = packed.unflatten(1, (-1, ROW_TOKENS))
+        states = self.words(ids) + self.positions(positions) + self.types.weight[0]
+        states, visible = self.embedding_norm(states), owners[:, None, :, None] == owners[:, None, None]
+        for layer in self.layers:
+            states = layer(states, visible)
+        return states.flatten(0, 1)[table[0]].float()

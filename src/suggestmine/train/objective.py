@@ -30,7 +30,7 @@ def batch_loss(
     if blend < 1:
         states, real = blend * states + (1 - blend) * states.roll(1, 0), real | real.roll(1, 0)
     *early, last = (
-        logits.float() for logits in network(states, real, partial(masked_dropout, random))
+        logits.float() for logits in network(states, real, partial(_dropout, random))
     )
     own = _kind_loss(last, batch.allowed)
     total = blend * batch.weights @ (own + _domain_loss(last, batch))
@@ -45,7 +45,7 @@ def batch_loss(
     return total, own.detach()
 
 
-def masked_dropout(random: np.random.Generator, states: Tensor) -> Tensor:
+def _dropout(random: np.random.Generator, states: Tensor) -> Tensor:
     """A random slice of one long mask: torch draws fresh masks slowly on a processor."""
     size = states.numel()
     mask = _long_mask(1 << max(20, size.bit_length() + 1), states.device)
