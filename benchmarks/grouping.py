@@ -1,6 +1,6 @@
-"""Time and memory of grouping many findings, after embedding.
+"""Time and memory of grouping many mentions, after embedding.
 
-The vectors are made up: topics, requests within them of very unequal popularity, and noise.
+The vectors are made up: topics, needs within them of very unequal popularity, and noise.
 """
 
 import sys
@@ -9,7 +9,8 @@ import time
 import numpy as np
 
 from suggestmine.encoder.embedder import unit_rows
-from suggestmine.grouping.assignment import Request, assign_groups
+from suggestmine.grouping.assignment import Candidate, assign_groups
+from suggestmine.grouping.needs_model import NeedsModel
 
 
 def measure(count: int) -> str:
@@ -24,10 +25,9 @@ def measure(count: int) -> str:
     for rows in np.array_split(np.arange(count), 50):
         noise = random.standard_normal((len(rows), width), np.float32)
         vectors[rows] = unit_rows(centres[truth[rows]] + 0.8 * noise)
-    fillers = random.integers(5000, size=count)
-    requests = [Request(str(n), [(f"{truth[n]:x}q {fillers[n]:x}z", 1.0)]) for n in range(count)]
+    candidates = [Candidate(str(n)) for n in range(count)]
     start = time.perf_counter()
-    groups = assign_groups(requests, vectors)
+    groups = assign_groups(candidates, vectors, NeedsModel().closeness)
     seconds = time.perf_counter() - start
 
     from sklearn.metrics import adjusted_rand_score

@@ -109,10 +109,12 @@ def _fill_workspace(folder: Path, count: int) -> None:
                 " score, start, logits, found) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, x'', 1)",
                 (*place, f"area {group % 5}", _KINDS[group % len(_KINDS)], draw.uniform(0.5, 1)),
             )
-            db.execute("INSERT INTO wordings VALUES (?, x'', ?, NULL)", (wording, group_id))
-            db.execute(
-                "INSERT OR IGNORE INTO group_titles VALUES (?, ?)", (group_id, sentence[:50])
-            )
+            db.execute("INSERT INTO wordings (wording) VALUES (?)", (wording,))
+            mention = (wording, group_id, sentence[:50])
+            db.execute("INSERT INTO mentions VALUES (?1, ?1, ?2, ?3, 0.5, 1, NULL)", mention)
+            db.execute("INSERT OR IGNORE INTO group_titles VALUES (?, ?, 1, NULL)", mention[1:])
+            theme = (group_id, f"Theme {group % 12}")
+            db.execute("INSERT OR IGNORE INTO group_themes VALUES (?, ?)", theme)
         log = {"new": count, "changed": 0, "unchanged": 0}
         log |= {"skipped": {}, "warnings": [], "detected": []}
         db.execute("INSERT INTO runs VALUES (1, '2025-01-01', ?)", (json.dumps(log),))

@@ -25,6 +25,7 @@ FOUND = {  # sentence: kind, group
     TIP: ("tip", "keys"),
 }
 TITLES = {"pdf": "Export to PDF", "dark": "Dark theme", "crash": "Crashes", "keys": "Shortcuts"}
+THEMES = {"pdf": "Features", "dark": "Features", "crash": "Stability"}
 QUESTION, SOLUTION = "How do I reset my key?", "Open the settings and press Reset."
 THANKS, NO_LUCK = "Thanks, that worked.", "That didn't help."
 POST_ACTS = {  # a post that starts with this sentence: act, outcome
@@ -75,7 +76,7 @@ def forum():
     ]
 
 
-def add_run(folder, records, found=FOUND, titles=TITLES, **settings):
+def add_run(folder, records, found=FOUND, titles=TITLES, themes=THEMES, **settings):
     folder.mkdir(exist_ok=True)
     with open_workspace(folder, create=True) as db, transaction(db):
         (run,) = db.execute("SELECT count(*) + 1 FROM runs").fetchone()
@@ -88,7 +89,10 @@ def add_run(folder, records, found=FOUND, titles=TITLES, **settings):
         for row in db.execute(waiting).fetchall():
             _score(db, row, found)
         db.execute("UPDATE records SET scored_by = 'stated'")
-        db.executemany("INSERT OR REPLACE INTO group_titles VALUES (?, ?)", titles.items())
+        said = " ".join(found).lower()
+        rows = [(group, title, title.lower() in said) for group, title in titles.items()]
+        db.executemany("INSERT OR REPLACE INTO group_titles VALUES (?, ?, ?, NULL)", rows)
+        db.executemany("INSERT OR REPLACE INTO group_themes VALUES (?, ?)", themes.items())
         usual = {
             "model": "paper",
             "model_name": "stated",
@@ -119,7 +123,12 @@ def _score(db, row, found):
             (*place, domain, group is not None, kind, 0.9 if group else 0.1, doubt),
         )
         if group:
-            db.execute("INSERT OR IGNORE INTO wordings VALUES (?, x'', ?, NULL)", (place[5], group))
+            db.execute("INSERT OR IGNORE INTO wordings (wording) VALUES (?)", (place[5],))
+            db.execute(
+                "INSERT OR IGNORE INTO mentions (mention, wording, group_id, wish)"
+                " VALUES (?1, ?1, ?2, ?3)",
+                (place[5], group, kind != "problem"),
+            )
         if row["thread_id"] and not start:
             act, outcome = POST_ACTS.get(text, ("question", None))
             db.execute(

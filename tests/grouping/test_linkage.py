@@ -5,8 +5,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from suggestmine.encoder.embedder import unit_rows
 from suggestmine.grouping import neighbours
-from suggestmine.grouping.assignment import Request, assign_groups
+from suggestmine.grouping.assignment import Candidate, Closeness, assign_groups
 from suggestmine.grouping.linkage import cluster
+
+CLOSENESS = Closeness(centring=0.5, floor=0.5)
 
 
 def blobs(count, centres, spread, seed=0):
@@ -37,16 +39,17 @@ def test_many_equal_vectors_make_one_group():
 
 def test_row_order_changes_no_id():
     vectors, _ = blobs(200, 30, 1.0)
-    requests = [Request(f"w{n}", [(f"thing{n % 9}", 1.0)]) for n in range(200)]
+    candidates = [Candidate(f"w{n}") for n in range(200)]
     order = np.random.default_rng(1).permutation(200)
-    groups = assign_groups(requests, vectors)
-    assert assign_groups([requests[n] for n in order], vectors[order]) == [groups[n] for n in order]
+    groups = assign_groups(candidates, vectors, CLOSENESS)
+    shuffled = assign_groups([candidates[n] for n in order], vectors[order], CLOSENESS)
+    assert shuffled == [groups[n] for n in order] and 10 < len(set(groups)) < 150
 
 
 def test_known_groups_take_members_but_never_merge():
     vectors = unit_rows(np.array([[1, 0, 0], [1, 0.3, 0], [1, 0.28, 0], [0, 0, 1]], np.float32))
     known = {"a": "first", "b": "second", "c": None, "d": None}
-    groups = assign_groups([Request(key, [], group) for key, group in known.items()], vectors)
+    groups = assign_groups([Candidate(k, group=g) for k, g in known.items()], vectors, CLOSENESS)
     assert groups == ["first", "second", "second", "gd"]
 
 

@@ -46,7 +46,7 @@ def test_no_exported_file_names_anyone(folder):
     exported = [
         path for path in folder.iterdir() if path.suffix in (".html", ".csv", ".json", ".md")
     ]
-    assert len(exported) == 7
+    assert len(exported) == 9
     for path in exported:
         assert not SECRETS.findall(path.read_text()), path.name
     assert "yuri" not in (folder / "report.html").read_text()

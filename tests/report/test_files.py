@@ -13,10 +13,13 @@ from suggestmine.report import render
 
 def test_groups_rank_by_people_not_mentions(tmp_path):
     render(add_run(tmp_path, reviews()))
+    features, stability = table(tmp_path, "themes")
     assert [tuple(row.values()) for row in table(tmp_path, "groups")[:2]] == [
-        ("pdf", "Export to PDF", "request", "3", "3", ""),
-        ("dark", "Dark theme", "request", "1", "4", ""),
+        ("pdf", "Export to PDF", "request", "3", "3", "", features["theme_id"], "wish"),
+        ("dark", "Dark theme", "request", "1", "4", "", features["theme_id"], "wish"),
     ]
+    assert list(features.values())[1:] == ["Features", "4", "7"]
+    assert list(stability.values())[1:] == ["Stability", "1", "1"]
 
 
 def test_suggestions_quote_their_records_exactly(tmp_path):

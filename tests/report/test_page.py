@@ -32,13 +32,13 @@ def show(browser, tmp_path):
         yield show
 
 
-def test_the_first_screen_ranks_each_kind_and_opens_quotes_by_keyboard(show):
+def test_the_first_screen_ranks_needs_and_opens_quotes_by_keyboard(show):
     page = show(reviews())
-    expect(page.locator(".card h2")).to_have_text(["Top requests", "Top problems", "Top tips"])
+    expect(page.locator(".card h2")).to_have_text(["Top needs", "Themes", "Top tips"])
     expect(page.locator(TITLES)).to_have_text(
         ["Export to PDF", "Dark theme", "Crashes", "Shortcuts"]
     )
-    expect(page.locator(".people b")).to_have_text(["3", "1", "1", "1"])
+    expect(page.locator("ol .people b")).to_have_text(["3", "1", "1", "1"])
     page.keyboard.press("j")
     page.keyboard.press("Enter")
     expect(page.locator("dialog mark")).to_have_count(3)
@@ -58,13 +58,13 @@ def test_search_and_filters_recount_the_people(show):
     page = show(reviews())
     page.keyboard.press("/")
     page.keyboard.type("NEED pdf")
-    expect(page.locator(".people b")).to_have_text(["1"])
+    expect(page.locator("ol .people b")).to_have_text(["1"])
     page.get_by_role("button", name="Remove filter").click()
     page.get_by_role("button", name="Filters").click()
     page.get_by_label("Rating at most").select_option("2")
-    expect(page.locator(".people b")).to_have_text(["2", "1"])
+    expect(page.locator("ol .people b")).to_have_text(["2", "1"])
     page.get_by_label("Plan").select_option("Team")
-    expect(page.locator(".people b")).to_have_text(["1", "1"])
+    expect(page.locator("ol .people b")).to_have_text(["1", "1"])
     page.get_by_label("Problems").check()
     expect(page.locator(TITLES)).to_have_text(["Crashes"])
     page.get_by_role("button", name="Clear all").click()
@@ -94,7 +94,7 @@ def test_markup_stays_text_everywhere(show):
 
 
 def test_highlights_and_heat_count_characters_as_python_does(show, tmp_path):
-    ask = "Add 😀😀 emoji search."
+    ask = "Add 𝐀𝐁 emoji search."
     add_run(tmp_path, [review(1, f"Love it 🎉🎉🎉. {ask} Bye.")], {ask: ("request", "e")})
     with open_workspace(tmp_path) as db:
         words = json.dumps([[0, 3, 0.01], [7, 12, 0.9]])
@@ -135,10 +135,12 @@ def test_a_forum_opens_on_the_threads_that_wait(show):
     expect(page.locator("mark.act-solution")).to_have_text(SOLUTION)
 
 
-def test_a_pack_without_kinds_is_shown_by_domain(show):
+def test_a_pack_without_kinds_has_one_list(show):
     found = {text: (None, group) for text, (_, group) in FOUND.items()}
     page = show(reviews(), found=found, rules={"kinds": []})
-    expect(page.locator(".card h2")).to_have_text(["Top suggestions", "Software", "Hardware"])
+    expect(page.locator(".card h2")).to_have_text(["Top needs", "Themes"])
+    page.get_by_role("button", name="Features").click()
+    expect(page.locator(TITLES)).to_have_text(["Export to PDF", "Dark theme"])
 
 
 def test_nothing_found_says_what_to_try(show):

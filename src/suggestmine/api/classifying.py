@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from suggestmine.encoder.embedder import Embedder
 from suggestmine.encoder.runtime import RunOptions
-from suggestmine.grouping.assignment import Request, assign_groups, request_vectors
+from suggestmine.grouping.needs_model import NeedsModel
+from suggestmine.pipeline.plain_texts import group_texts, predict_texts
 from suggestmine.progress import QUIET, Progress
 from suggestmine.suggestions.classifier import DEFAULT_MODEL, Classifier, Prediction
 from suggestmine.suggestions.evaluation import Evaluation, evaluate_classifier
 from suggestmine.suggestions.examples import LabelledData
-from suggestmine.text.normalise import wording_of
 from suggestmine.workspace.training_data import load_labelled
 
 
@@ -30,24 +29,16 @@ def predict(
     suggestions that you expect; it moves the score and threshold from the pack's own.
     """
     classifier = Classifier(model, RunOptions(offline, device, thorough=thorough))
-    return list(classifier.predict(_many(texts), questions, prevalence=prevalence))
+    needs = NeedsModel(options=classifier.options)
+    return list(predict_texts(classifier, needs, _many(texts), questions, prevalence))
 
 
 def group(
     texts: str | Iterable[str], *, model: str | Path = DEFAULT_MODEL, offline: bool = False
 ) -> list[str]:
-    """A group id for each text. Texts that ask for the same thing share one."""
+    """A group id for each text. Texts that raise the same need share one."""
     classifier = Classifier(model, RunOptions(offline))
-    given = list(_many(texts))
-    wordings = [wording_of(text) for text in given]
-    # Of texts that count as equal, the same one stands for them all, whatever their order.
-    distinct = dict(sorted(zip(wordings, given, strict=True)))
-    if not distinct:
-        return []
-    requests = list(map(Request.of, distinct, classifier.weighed_sentences([*distinct.values()])))
-    vectors = request_vectors(Embedder(options=classifier.options), requests)
-    groups = dict(zip(distinct, assign_groups(requests, vectors), strict=True))
-    return [groups[wording] for wording in wordings]
+    return group_texts(classifier, NeedsModel(options=classifier.options), list(_many(texts)))
 
 
 def evaluate(

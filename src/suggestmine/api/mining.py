@@ -62,6 +62,7 @@ def mine(
     threshold: float | None = None,
     thorough: bool | None = None,
     anonymise: bool | None = None,
+    regroup: bool = False,
     offline: bool = False,
     device: str = "cpu",
     ray: str | None = None,
@@ -72,6 +73,7 @@ def mine(
     `source` is a path, a list of `Path`s, an iterable of strings or mappings, or a data frame.
     With None, the workspace is only brought in line with the options. An option left as None
     keeps its value from the workspace's last run. `ray` is a cluster's address, or "local".
+    `regroup` forms the groups afresh, and carries the user's corrections over.
     """
     if source is None and reading not in (None, ReadOptions()):
         raise InputError("the flags for reading need a file to read. Give it again.")
@@ -81,6 +83,7 @@ def mine(
         acts_model=pack_reference(acts_model),
         thorough=thorough,
         anonymise=anonymise,
+        regroup=regroup,
         areas=None if areas is None else read_areas(areas),
         prevalence=prevalence,
         threshold=threshold,

@@ -6,7 +6,17 @@ from pathlib import Path
 from suggestmine.errors import InputError, require_extra
 from suggestmine.progress import QUIET, Progress
 
-NAMES = ("suggestions", "acts", "groups", "few-labels", "paper-pack", "general-pack", "acts-pack")
+NAMES = (
+    "suggestions",
+    "acts",
+    "needs",
+    "groups",
+    "few-labels",
+    "paper-pack",
+    "general-pack",
+    "needs-pack",
+    "acts-pack",
+)
 
 
 def run_reproduction(
@@ -40,6 +50,11 @@ def run_reproduction(
         from suggestmine.reproduce.acts.rebuild import rebuild
 
         rebuild(data, exports, output)
+    elif name == "needs":
+        from suggestmine.api.mining import mine
+        from suggestmine.reproduce.needs import measuring
+
+        measuring.run(data, output, mine, progress)
     elif name == "groups":
         from suggestmine.reproduce import minibar_groups
 
@@ -51,10 +66,12 @@ def run_reproduction(
 def _train(name: str, data: Path, exports: Path, output: Path, progress: Progress) -> None:
     require_extra("train", "torch")
     from suggestmine.reproduce import few_labels
-    from suggestmine.reproduce.packs import general, own_labels, paper
+    from suggestmine.reproduce.packs import general, needs_recipe, own_labels, paper
 
     if name == "few-labels":
         few_labels.run(data, output, progress)
+    elif name == "needs-pack":
+        needs_recipe.train(own_labels.Sources(data, exports), output, progress)
     elif name == "paper-pack":
         paper.train_paper(data, output, progress)
     else:

@@ -38,6 +38,9 @@ def mine(
         bool | None,
         typer.Option(help="Export no authors, contact details or personal columns."),
     ] = None,
+    regroup: Annotated[
+        bool, typer.Option("--regroup", help="Form the groups afresh; your corrections carry over.")
+    ] = False,
     offline: flags.Offline = False,
     device: flags.Device = "cpu",
     ray: Annotated[
@@ -93,8 +96,10 @@ def mine(
         "device": device,
         "ray": ray,
     }
-    if parquet and (not files or acts_model or areas or anonymise):
-        raise InputError("--parquet needs a FILE, and no --acts-model, --areas or --anonymise.")
+    if parquet and (not files or acts_model or areas or anonymise or regroup):
+        raise InputError(
+            "--parquet needs a FILE, and no --acts-model, --areas, --anonymise or --regroup."
+        )
     with terminal_progress() as progress, _resumable():
         if parquet:
             written = mining.mine_to_parquet(files, output, progress=progress, **common)
@@ -107,6 +112,7 @@ def mine(
             acts_model=acts_model,
             areas=areas,
             anonymise=anonymise,
+            regroup=regroup,
             progress=progress,
             **common,
         )

@@ -58,6 +58,9 @@ class _Graph(GraphBuilder):
         self, encoder: EncoderWeights, adapted: Mapping[str, NDArray[Any]], int8: bool
     ) -> None:
         super().__init__({**encoder.tensors, **adapted})
+        for name in (n.removesuffix(".change_up") for n in adapted if n.endswith(".change_up")):
+            change = self.tensors[f"{name}.change_up"] @ self.tensors[f"{name}.change_down"]
+            self.tensors[f"{name}.weight"] = self.tensors[f"{name}.weight"] + change
         self._encoder = encoder
         self._int8 = int8
 

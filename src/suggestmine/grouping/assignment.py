@@ -1,84 +1,66 @@
-"""From requests and their vectors to group ids."""
+"""From mentions and their vectors to group ids: the one way in for `mine` and for `group`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from suggestmine.encoder.embedder import Embedder, unit_rows
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping.linkage import cluster
-from suggestmine.grouping.phrases import core_phrase, gist
-from suggestmine.grouping.words import WORD_DIMENSIONS, word_vectors
 
-# A sentence that asks for nothing still counts a little: it often names what the request is about.
-_LEAST_WEIGHT = 0.02
-# The floor is for this many requests, any two of which are about this similar.
-_USUAL_COUNT, _USUAL_SIMILARITY = 100, 0.15
-_MOST_FOR_TOPIC, _FOR_TENFOLD = 0.12, 0.04
+# A handful of mentions says little about what their set has in common. Less of their mean is taken
+# away, which leaves them all more alike, so the floor is higher.
+_UNSEEN_MENTIONS, _RISE_WITHOUT_CENTRING = 50, 0.1
 
 
 @dataclass(frozen=True)
 class Closeness:
-    """When two groups are one request. docs/groups.md says how the defaults were chosen."""
+    """When two groups are one need. A pack's are fitted on sets that it was not trained on."""
 
-    word_share: float = 0.4  # of the similarity, that comes from rare words in common
-    floor: float = 0.275  # the least mean similarity between them
-    cohesion: float = 0.6  # and the least share of the similarity within them
+    centring: float  # the share of the set's mean vector that is taken from each
+    floor: float  # the least mean similarity between two groups
 
 
-@dataclass(frozen=True)
-class Request:
-    wording: str
-    phrases: Sequence[tuple[str, float]]  # each of its sentences' cores, with a weight
+class Candidate(NamedTuple):
+    key: str
+    is_tip: bool = False
     group: str | None = None  # if it has one already
-
-    @classmethod
-    def of(cls, wording: str, sentences: Sequence[tuple[str, float]]) -> "Request":
-        return cls(wording, [(core_phrase(text), w + _LEAST_WEIGHT) for text, w in sentences])
-
-
-def request_vectors(embedder: Embedder, requests: Sequence[Request]) -> Floats:
-    phrases = [phrase for request in requests for phrase in request.phrases]
-    vectors = embedder.embed([gist(text) for text, _ in phrases])
-    vectors *= np.array([[weight] for _, weight in phrases], np.float32)
-    starts = np.cumsum([0, *(len(request.phrases) for request in requests[:-1])])
-    return unit_rows(np.add.reduceat(vectors, starts))
+    is_moved: bool = False  # there by the user's word
 
 
 def assign_groups(
-    requests: Sequence[Request], vectors: Floats, closeness: Closeness | None = None
+    candidates: Sequence[Candidate], vectors: Floats, closeness: Closeness
 ) -> list[str]:
-    """A group id for each request, of distinct wordings; those in a group stay in it.
+    """A group id for each. Those in a group stay in it, and tips group among themselves.
 
-    Rows are taken in the order of their wordings, so the order that they came in doesn't matter.
+    Rows are taken in the order of their keys, so the order that they came in doesn't matter.
     """
-    closeness = closeness or Closeness()
-    existing = {g: n for n, g in enumerate(sorted({r.group for r in requests if r.group}))}
-    new = sorted((r.wording, n) for n, r in enumerate(requests) if not r.group)
-    slots = np.array([existing.get(request.group or "", -1) for request in requests], np.intp)
-    slots[[n for _, n in new]] = len(existing) + np.arange(len(new))
+    groups: dict[int, str] = {}
+    ordered = sorted(range(len(candidates)), key=lambda row: candidates[row].key)
+    for is_tip in (False, True):
+        if rows := [row for row in ordered if candidates[row].is_tip == is_tip]:
+            found = _assign([candidates[row] for row in rows], vectors[rows], closeness)
+            groups.update(zip(rows, found, strict=True))
+    return [groups[row] for row in range(len(candidates))]
+
+
+def _assign(candidates: list[Candidate], vectors: Floats, closeness: Closeness) -> list[str]:
+    """`vectors` is overwritten. What the user moved into a group is a part of its own, which draws
+    its like: in the whole group's mean it would vanish."""
+    trust = len(vectors) / (len(vectors) + _UNSEEN_MENTIONS)
+    vectors -= closeness.centring * trust * vectors.mean(axis=0)
+    vectors /= np.sqrt(np.vecdot(vectors, vectors))[:, None]
+    parts = sorted({(c.group, c.is_moved) for c in candidates if c.group})
+    names, numbers = [group for group, _ in parts], {part: n for n, part in enumerate(parts)}
+    slots = np.empty(len(candidates), np.intp)
+    for row, (key, _, group, is_moved) in enumerate(candidates):
+        slots[row] = numbers[group, is_moved] if group else len(names)
+        names += [] if group else [f"g{key}"]
     sizes = np.bincount(slots).astype(np.float32)
-    means = np.zeros((len(sizes), vectors.shape[1] + WORD_DIMENSIONS), np.float32)
-    meaning, words = np.split(means, [vectors.shape[1]], axis=1)
-    by_words = word_vectors([request.phrases for request in requests])
-    for slot, vector, word_vector in zip(slots, vectors, by_words, strict=True):
-        # With no telling words, the meaning is all there is to go by.
-        share = closeness.word_share * bool(word_vector.any())
-        meaning[slot] += vector * (1 - share) ** 0.5
-        words[slot] += word_vector * share**0.5
+    means = np.zeros((len(sizes), vectors.shape[1]), np.float32)
+    np.add.at(means, slots, vectors)
     means /= sizes[:, None]
-    floor = closeness.floor + _chance_similarity(means, sizes)
-    roots = cluster(means, floor, closeness.cohesion, sizes, len(existing))
-    names = [*existing, *(f"g{wording}" for wording, _ in new)]
+    floor = closeness.floor + _RISE_WITHOUT_CENTRING * (1 - trust)
+    roots = cluster(means, floor, 0.0, sizes, len(parts))
     return [names[root] for root in roots[slots]]
-
-
-def _chance_similarity(means: Floats, sizes: Floats) -> float:
-    """What to add to the floor. Where all is about one thing, or there is much to choose from,
-    unrelated requests come closer by chance."""
-    count = float(sizes.sum())
-    centre = sizes @ means / count
-    one_topic = np.clip(centre @ centre - 1 / count - _USUAL_SIMILARITY, 0, _MOST_FOR_TOPIC)
-    tenfolds = np.clip(np.log10(count / _USUAL_COUNT), 0, 2)
-    return float(one_topic * count / (count + _USUAL_COUNT / 2) + _FOR_TENFOLD * tenfolds)

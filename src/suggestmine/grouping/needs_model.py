@@ -4,19 +4,22 @@ A mention's vector pools its own tokens, which have read the whole sentence: in 
 small and dirty", "dirty" knows what it is about. `train/needs_network.py` is the same in torch.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit, log_softmax, softmax
 
 from suggestmine.encoder.embedder import unit_rows
 from suggestmine.encoder.packs import load_pack, reading_pack
 from suggestmine.encoder.runtime import Feed, RunOptions, Runtime
 from suggestmine.encoder.weights import Floats
+from suggestmine.grouping.assignment import Closeness
 from suggestmine.grouping.spans import OUTSIDE, best_spans
+from suggestmine.grouping.themes import StockThemes
+from suggestmine.grouping.titles import StockTitles
 from suggestmine.text.normalise import word_spans
 
 DEFAULT_NEEDS_MODEL = TASK = "needs"
@@ -41,13 +44,31 @@ class NeedsModel:
                 raise KeyError("encoder")
             self._encoder = self.pack.encoder
 
+    @property
+    def closeness(self) -> Closeness:
+        return Closeness(**self.pack.settings["closeness"])
+
+    @cached_property
+    def stock_titles(self) -> StockTitles:
+        stock = self.pack.settings["stock"]
+        return StockTitles(stock["titles"], unit_rows(self.weights["titles"]), stock["prices"])
+
+    @cached_property
+    def stock_themes(self) -> StockThemes:
+        names, vectors = self.pack.settings["stock"]["themes"], unit_rows(self.weights["themes"])
+        return StockThemes(names, vectors, self.weights["needs.theme.weight"])
+
+    @property
+    def fingerprint(self) -> str:
+        return self.pack.weights_hash
+
     @cached_property
     def _runtime(self) -> Runtime:
         return Runtime(self._encoder, self.pack, self._options)
 
     @cached_property
     def weights(self) -> dict[str, Floats]:
-        """All but the adapters, which are part of the assembled model."""
+        """All but the changes to the encoder, which are part of the assembled model."""
         stored = self.pack.weights().items()
         return {n: w.astype(np.float32) for n, w in stored if not n.startswith("layers.")}
 
@@ -69,7 +90,7 @@ class NeedsModel:
         """Each text as one mention: a title, or the description of an area."""
 
         def whole(feed: Feed) -> Floats:
-            return np.array([self._pooled(states) for states in self._states(feed)])
+            return np.array([self._pooled(states) for states in _own_tokens(self._states(feed))])
 
         windows = self._runtime.windower.windows(texts)
         vectors = np.zeros((len(texts), self.weights["needs.focus.weight"].shape[1]), np.float32)
@@ -78,28 +99,29 @@ class NeedsModel:
         return unit_rows(vectors)
 
     def _states(self, feed: Feed) -> Floats:
-        """Of the text's own tokens; a text with none has its two markers."""
         (stage,) = self._runtime.stages
-        states = stage.run(None, feed)[0]
-        return states[:, 1:-1] if states.shape[1] > 2 else states
+        return stage.run(None, feed)[0]
 
     def _mark(self, feed: Feed) -> list[list[Mention]]:
         """Spans count tokens here."""
         states = self._states(feed)
         hidden = np.maximum(self._linear(states, "hidden"), 0)
-        scores = log_softmax(self._linear(hidden, "tags"), axis=-1)
+        around = np.concatenate([np.roll(hidden, shift, 1) for shift in (1, 0, -1)], axis=-1)
+        states, hidden, around = map(_own_tokens, (states, hidden, around))
+        scores = _log_softmax(self._linear(around, "tags"))
         inside = 1 - np.exp(scores[..., OUTSIDE])
 
         def mention(row: int, start: int, end: int) -> Mention:
             pooled = self._pooled(states[row, start:end])
-            wish = expit(self._linear(hidden[row, start:end].mean(axis=0), "wish")).item()
+            odds = self._linear(hidden[row, start:end].mean(axis=0), "wish").item()
+            wish = (1 + math.tanh(odds / 2)) / 2
             sureness = inside[row, start:end].mean().item()
             return Mention(start, end, wish, sureness, pooled / np.linalg.norm(pooled))
 
         return [[mention(row, *s) for s in spans] for row, spans in enumerate(best_spans(scores))]
 
     def _pooled(self, states: Floats) -> Floats:
-        return softmax(states @ self.weights["needs.focus.weight"][0]) @ states
+        return np.exp(_log_softmax(states @ self.weights["needs.focus.weight"][0])) @ states
 
     def _linear(self, values: Floats, name: str) -> Floats:
         return values @ self.weights[f"needs.{name}.weight"].T + self.weights[f"needs.{name}.bias"]
@@ -117,3 +139,12 @@ class NeedsModel:
                     kept.append(replace(piece, start=start, end=end))
         whole = replace(pieces[0], start=0, end=len(sentence))
         return sorted(kept, key=lambda mention: mention.start) or [whole]
+
+
+def _log_softmax(logits: Floats) -> Floats:
+    return logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True)
+
+
+def _own_tokens(values: Floats) -> Floats:
+    """Without the two markers around a text, unless it has nothing else."""
+    return values[:, 1:-1] if values.shape[1] > 2 else values

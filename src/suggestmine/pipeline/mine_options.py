@@ -32,6 +32,7 @@ class MineOptions:
     prevalence: float | None = None
     threshold: float | None = None
     # For this run only:
+    regroup: bool = False
     offline: bool = False
     device: str = "cpu"
     ray: str | None = None

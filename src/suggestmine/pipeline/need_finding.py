@@ -1,93 +1,89 @@
-"""Put a workspace's new findings into groups and areas. Earlier ones keep their groups."""
+"""Mark the mentions of a workspace's new findings, and put them in groups and areas."""
 
-import sqlite3
-from collections.abc import Callable, Mapping
-from itertools import groupby
-from operator import itemgetter
+import json
+from collections.abc import Mapping
 
 import numpy as np
 
-from suggestmine.encoder.embedder import Embedder
-from suggestmine.encoder.locating import DEFAULT_ENCODER
-from suggestmine.encoder.weights import Floats
-from suggestmine.grouping.assignment import Request, assign_groups
-from suggestmine.grouping.phrases import core_phrase, gist
-from suggestmine.grouping.titles import title_of
+from suggestmine.grouping.assignment import Candidate, assign_groups
+from suggestmine.grouping.carrying import carry_ids
+from suggestmine.grouping.marking import Marked, mark
+from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.progress import Progress
 from suggestmine.suggestions.areas import AreaSorter
+from suggestmine.workspace import mentions
+from suggestmine.workspace.groups import corrected_groups
 from suggestmine.workspace.resume import ResumeCache
-from suggestmine.workspace.store import get_setting, put_settings
+from suggestmine.workspace.store import Database, get_setting, put_settings
 
 _PAGE = 2000
 
 
-def embed_findings(
-    db: sqlite3.Connection, embedder: Callable[[], Embedder], cache: ResumeCache, progress: Progress
+def find_needs(
+    db: Database, model: NeedsModel, cache: ResumeCache, progress: Progress, *, regroup: bool
 ) -> None:
-    rows = db.execute(
-        "SELECT wording, min(text) FROM findings"
-        " WHERE wording NOT IN (SELECT wording FROM wordings) GROUP BY wording"
-    ).fetchall()
-
-    def compute(texts: list[str]) -> list[bytes]:
-        vectors = embedder().embed([gist(core_phrase(text)) for text in texts])
-        return [vector.astype("<f2").tobytes() for vector in vectors]
-
-    for start in range(0, len(rows), _PAGE):
-        progress.step("Comparing findings", start, len(rows))
-        wordings, texts = zip(*rows[start : start + _PAGE], strict=True)
-        vectors = cache.through(DEFAULT_ENCODER.name, texts, compute)
-        insert = "INSERT INTO wordings (wording, vector) VALUES (?, ?)"
-        db.executemany(insert, zip(wordings, vectors, strict=True))
-    progress.step("Comparing findings", len(rows), len(rows))
-
-
-def group_findings(db: sqlite3.Connection) -> None:
-    """Each kind is grouped apart. A wording that is several kinds goes with the first by name."""
-    db.execute(
-        """CREATE TEMP TABLE placed AS
-        SELECT f.wording, min(f.text) AS text, min(coalesce(f.kind, '')) AS kind,
-            w.group_id IS NULL AS is_new,
-            iif(w.group_id IS NULL AND f.group_id = 'g' || f.wording, NULL, f.group_id) AS group_id
-        FROM findings AS f JOIN wordings AS w USING (wording) GROUP BY f.wording"""
-    )
-    for (kind,) in db.execute("SELECT DISTINCT kind FROM placed WHERE is_new").fetchall():
-        members = "FROM placed AS p JOIN wordings USING (wording) WHERE kind = ? ORDER BY wording"
-        rows = db.execute(f"SELECT wording, text, p.group_id, is_new {members}", (kind,)).fetchall()
-        vectors = _vectors(db.execute(f"SELECT vector {members}", (kind,)))
-        requests = [Request(key, [(core_phrase(text), 1.0)], g) for key, text, g, _ in rows]
-        groups = assign_groups(requests, vectors)
-        db.executemany(
-            "UPDATE wordings SET group_id = ? WHERE wording = ?",
-            ((group, row[0]) for group, row in zip(groups, rows, strict=True) if row["is_new"]),
+    """Without `regroup`, earlier mentions keep their groups."""
+    earlier = mentions.current_groups(db) if regroup else None
+    if regroup:
+        mentions.forget_groups(db)
+    elif get_setting(db, "has_format_1_groups"):
+        progress.say(
+            "This workspace keeps the groups that an earlier version made. Add --regroup once for "
+            "better ones; your titles, statuses, merges and rejections carry over."
         )
-    db.execute("DROP TABLE temp.placed")
+    _mark_findings(db, model, cache, progress)
+    if mentions.has_new_mentions(db):
+        _group_mentions(db, model, earlier)
 
 
-def title_groups(db: sqlite3.Connection) -> None:
-    """From each group's surer half: a doubtful finding is often no finding at all."""
-    rows = db.execute("SELECT group_id, text FROM findings ORDER BY group_id, score DESC, text")
-    for group, members in groupby(rows, itemgetter(0)):
-        texts = [member[1] for member in members]
-        title = title_of(texts[: max(len(texts) // 2, 3)])
-        db.execute("INSERT OR REPLACE INTO group_titles VALUES (?, ?)", (group, title))
-
-
-def sort_into_areas(
-    db: sqlite3.Connection, areas: Mapping[str, str], embedder: Callable[[], Embedder]
-) -> None:
+def sort_into_areas(db: Database, areas: Mapping[str, str], model: NeedsModel) -> None:
     if get_setting(db, "areas_in_use") != areas:
-        db.execute("UPDATE wordings SET area = NULL")
+        mentions.forget_areas(db)
         put_settings(db, areas_in_use=areas)
-    page = "SELECT vector, wording FROM wordings WHERE area IS NULL AND wording > ? ORDER BY 2"
-    sorter, last = None, ""
-    while rows := db.execute(f"{page} LIMIT {_PAGE}", (last,)).fetchall():
-        sorter = sorter or AreaSorter(areas, embedder())
-        names = sorter.sort(_vectors(rows))
-        update = "UPDATE wordings SET area = ? WHERE wording = ?"
-        db.executemany(update, zip(names, (row[1] for row in rows), strict=True))
-        last = rows[-1][1]
+    if wordings := mentions.without_area(db):
+        sorter = AreaSorter(areas, model.embed)
+        for start in range(0, len(wordings), _PAGE):
+            page = wordings[start : start + _PAGE]
+            names = sorter.sort(mentions.vectors_of(db, page))
+            mentions.store_areas(db, zip(page, names, strict=True))
 
 
-def _vectors(rows: sqlite3.Cursor | list[sqlite3.Row]) -> Floats:
-    return np.array([np.frombuffer(row[0], "<f2") for row in rows], np.float32)
+def _mark_findings(db: Database, model: NeedsModel, cache: ResumeCache, progress: Progress) -> None:
+    waiting, fingerprint = mentions.unmarked(db, model.fingerprint), model.fingerprint
+    for start in range(0, len(waiting), _PAGE):
+        progress.step("Marking needs", start, len(waiting))
+        wordings, texts = zip(*waiting[start : start + _PAGE], strict=True)
+        answers = cache.through(fingerprint, texts, lambda new: list(map(_saved, mark(model, new))))
+        marked = dict(zip(wordings, map(_loaded, answers), strict=True))
+        mentions.store_mentions(db, marked, fingerprint)
+    progress.step("Marking needs", len(waiting), len(waiting))
+
+
+def _group_mentions(db: Database, model: NeedsModel, earlier: Mapping[str, str] | None) -> None:
+    """With the `earlier` groups, start afresh and hand their ids on."""
+    placed = mentions.placed_mentions(db)
+    keys = [m.key for m in placed]
+    candidates = [
+        Candidate(m.key, m.is_tip)
+        if earlier is not None or (m.is_new and not m.is_moved)
+        else Candidate(m.key, m.is_tip, m.group_id, m.is_moved)
+        for m in placed
+    ]
+    found = assign_groups(candidates, mentions.vectors_of(db, keys), model.closeness)
+    groups = dict(zip(keys, found, strict=True))
+    if earlier:
+        moved = [m.key for m in placed if m.is_moved]
+        groups = carry_ids(groups, earlier, corrected_groups(db), moved)
+    mentions.store_groups(db, {m.key: groups[m.key] for m in placed if m.is_new})
+
+
+def _saved(marked: list[Marked]) -> bytes:
+    vectors = np.array([m.vector for m in marked], "<f2")
+    return json.dumps([m[:-1] for m in marked]).encode() + b"\n" + vectors.tobytes()
+
+
+def _loaded(saved: bytes) -> list[Marked]:
+    head, tail = saved.split(b"\n", 1)
+    rows = json.loads(head)
+    vectors = np.frombuffer(tail, "<f2").reshape(len(rows), -1)
+    return [Marked._make((*row, vector)) for row, vector in zip(rows, vectors, strict=True)]

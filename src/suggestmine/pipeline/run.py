@@ -3,22 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
-from functools import cache
 from pathlib import Path
 
 from suggestmine.acts import ActModel
-from suggestmine.encoder.embedder import Embedder
 from suggestmine.encoder.packs import load_pack
 from suggestmine.errors import InputError
+from suggestmine.grouping.needs_model import NeedsModel
+from suggestmine.pipeline.describing import describe_groups
 from suggestmine.pipeline.highlights import store_attention
 from suggestmine.pipeline.judging import judge_sentences, score_waiting
 from suggestmine.pipeline.mine_options import MineOptions
-from suggestmine.pipeline.need_finding import (
-    embed_findings,
-    group_findings,
-    sort_into_areas,
-    title_groups,
-)
+from suggestmine.pipeline.need_finding import find_needs, sort_into_areas
 from suggestmine.pipeline.scorers import make_scorer
 from suggestmine.pipeline.thread_labelling import label_threads
 from suggestmine.progress import Progress
@@ -70,7 +65,7 @@ def run_stages(
         scorer = make_scorer(classifier, resume, options.ray)
         scored = score_waiting(db, classifier.fingerprint, scorer, progress)
         _find_and_group(db, classifier, options, resume, progress)
-        if reading or scored:  # a new threshold alone must not load the model
+        if reading or scored or options.regroup:  # a new threshold alone must not load the model
             store_attention(db, classifier, afresh=bool(scored))
         if has_threads(db):
             label_threads(
@@ -89,12 +84,11 @@ def _find_and_group(
 ) -> None:
     rules = classifier.rules
     judge_sentences(db, rules, options)
-    embedder = cache(lambda: Embedder(options=classifier.options))
-    embed_findings(db, embedder, resume, progress)
-    group_findings(db)
-    title_groups(db)
+    needs = NeedsModel(options=options.running)
+    find_needs(db, needs, resume, progress, regroup=options.regroup)
+    describe_groups(db, needs)
     if options.areas:
-        sort_into_areas(db, options.areas, embedder)
+        sort_into_areas(db, options.areas, needs)
     threshold = options.threshold or rules.suggestion.threshold(options.prevalence)
     put_settings(
         db,

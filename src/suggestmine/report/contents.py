@@ -7,19 +7,18 @@ from suggestmine.report.segments import Excess, find_excesses
 from suggestmine.report.shown_threads import ShownThread, load_threads
 from suggestmine.report.trends import News, Trends, find_news, find_trends
 from suggestmine.workspace.findings import NO_KIND, Finding, load_findings, load_origins
-from suggestmine.workspace.groups import Group, load_groups
+from suggestmine.workspace.groups import (
+    Group,
+    Mention,
+    Theme,
+    load_groups,
+    load_mentions,
+    themes_of,
+)
 from suggestmine.workspace.privacy import privacy_of
 from suggestmine.workspace.runs import latest_runs
 from suggestmine.workspace.store import Database, get_setting, transaction
 from suggestmine.workspace.summary import SUMMARY_FORMAT, summarise
-
-# In the order of the page.
-KIND_HEADINGS = {
-    "request": "Requests",
-    NO_KIND: "Suggestions",
-    "problem": "Problems",
-    "tip": "Tips",
-}
 
 
 @dataclass(frozen=True)
@@ -28,12 +27,15 @@ class Contents:
     sources: list[str]
     runs: list[dict[str, Any]]
     kinds: list[str]  # those that the pack can name
+    language: str | None  # of every record that was mined, if the pack knows only one
     acts: list[str]
     acts_model: str | None
     areas: dict[str, str] | None
     is_anonymised: bool
     findings: list[Finding]
+    mentions: list[Mention]
     groups: list[Group]
+    themes: list[Theme]
     threads: list[ShownThread]
     trends: Trends | None
     news: News | None
@@ -47,8 +49,13 @@ class Contents:
             return f"{names[0]} and {len(names) - 1} more files"
         return " and ".join(names) or "no records"
 
-    def groups_of(self, kind: str) -> list[Group]:
-        return [group for group in self.groups if (group.kind or NO_KIND) == kind]
+    @property
+    def needs(self) -> list[Group]:
+        return [group for group in self.groups if group.kind != "tip"]
+
+    @property
+    def tips(self) -> list[Group]:
+        return [group for group in self.groups if group.kind == "tip"]
 
 
 def read_contents(db: Database) -> Contents:
@@ -57,18 +64,23 @@ def read_contents(db: Database) -> Contents:
         origins_by_key = load_origins(db, privacy)
         origins = origins_by_key.values()
         findings = load_findings(db, origins_by_key, privacy)
-        groups = load_groups(db, findings, privacy)
+        mentions = load_mentions(db, findings)
+        groups = load_groups(db, mentions, privacy)
+        languages = get_setting(db, "rules").get("languages", [])
         return Contents(
             summary=privacy.everywhere({"format": SUMMARY_FORMAT} | asdict(summarise(db))),
             sources=list(dict.fromkeys(origin.source for origin in origins)),
             runs=latest_runs(db),
             kinds=get_setting(db, "rules")["kinds"] or [NO_KIND],
+            language=languages[0] if len(languages) == 1 else None,
             acts=get_setting(db, "acts") or [],
             acts_model=get_setting(db, "acts_model"),
             areas=privacy.everywhere(get_setting(db, "areas")),
             is_anonymised=privacy.is_on,
             findings=findings,
+            mentions=mentions,
             groups=groups,
+            themes=themes_of(groups),
             threads=load_threads(db, privacy),
             trends=find_trends(origins, groups),
             news=find_news(db, origins, groups),

@@ -9,12 +9,21 @@ from suggestmine.workspace.store import timestamp
 
 Rows = Iterator[Sequence[object]]
 
-TABLE_FILES = ("suggestions.csv", "groups.csv", "posts.csv", "threads.csv")
+TABLE_FILES = (
+    "suggestions.csv",
+    "mentions.csv",
+    "groups.csv",
+    "themes.csv",
+    "posts.csv",
+    "threads.csv",
+)
 _SUGGESTIONS = (
     "suggestion_id source record_id field start end text kind score domain group_id author time"
     " act link"
 )
-_GROUPS = "group_id title kind people mentions status"
+_GROUPS = "group_id title kind people mentions status theme_id nature"
+_MENTIONS = "suggestion_id source record_id field start end text group_id nature language rating"
+_THEMES = "theme_id title people mentions"
 _POSTS = "thread_id post_id act acts confidence"
 _THREADS = "thread_id title status solution_post_id summary waiting_since staff_replied handled"
 
@@ -22,6 +31,12 @@ _THREADS = "thread_id title status solution_post_id summary waiting_since staff_
 def write_tables(folder: Path, contents: Contents) -> None:
     write_csv(folder / "suggestions.csv", _SUGGESTIONS.split(), _suggestions(contents))
     write_csv(folder / "groups.csv", _GROUPS.split(), _groups(contents))
+    themes = ((t.theme_id, t.title, t.people, t.mentions) for t in contents.themes)
+    write_csv(folder / "themes.csv", _THEMES.split(), themes)
+    segments = list({name: None for f in contents.findings for name in f.origin.segments})
+    ours = _MENTIONS.split()
+    header = [*ours, *(f"segment {name}" if name.lower() in ours else name for name in segments)]
+    write_csv(folder / "mentions.csv", header, _mentions(contents, segments))
     if contents.threads:
         write_csv(folder / "posts.csv", _POSTS.split(), _posts(contents))
         write_csv(folder / "threads.csv", _THREADS.split(), _threads(contents))
@@ -49,9 +64,28 @@ def _suggestions(contents: Contents) -> Rows:
         )
 
 
+def _mentions(contents: Contents, segments: list[str]) -> Rows:
+    for mention in contents.mentions:
+        finding, origin = mention.finding, mention.finding.origin
+        yield (
+            finding.suggestion_id,
+            origin.source,
+            origin.record_id,
+            finding.field.name,
+            mention.start,
+            mention.end,
+            mention.text,
+            mention.group_id,
+            mention.nature,
+            contents.language,
+            origin.rating,
+            *map(origin.segments.get, segments),
+        )
+
+
 def _groups(contents: Contents) -> Rows:
     for g in contents.groups:
-        yield g.group_id, g.title, g.kind, g.people, len(g.members), g.status
+        yield g.group_id, g.title, g.kind, g.people, len(g.mentions), g.status, g.theme_id, g.nature
 
 
 def _posts(contents: Contents) -> Rows:

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from suggestmine.report.contents import KIND_HEADINGS, Contents
+from suggestmine.report.contents import Contents
 from suggestmine.workspace.groups import Group
 
 _LINES = 5
-_TIP_LINES = 3
+_NEED_LINES, _TIP_LINES = 10, 3
 _TITLE_CHARS = 120
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|#$]")
 # Chat programs ping people and fetch previews whatever Markdown says; an invisible break stops it.
@@ -70,9 +70,13 @@ def _rising(contents: Contents) -> Iterator[str]:
 
 
 def _leading(contents: Contents) -> Iterator[list[str]]:
-    for kind, heading in KIND_HEADINGS.items():
-        groups = contents.groups_of(kind)[: _TIP_LINES if kind == "tip" else _LINES]
-        yield [f"Top {heading.lower()}", *(f"{_name(g)}: {_people(g.people)}" for g in groups)]
+    def ranked(groups: list[Group]) -> Iterator[str]:
+        return (f"{_name(group)}: {_people(group.people)}" for group in groups)
+
+    themes = (f"**{_plain(t.title)}**: {_people(t.people)}" for t in contents.themes[:_LINES])
+    yield ["Top needs", *ranked(contents.needs[:_NEED_LINES])]
+    yield ["Top themes", *themes]
+    yield ["Top tips", *ranked(contents.tips[:_TIP_LINES])]
 
 
 def _name(group: Group) -> str:

@@ -12,7 +12,7 @@ import jinja2
 from markupsafe import Markup
 
 from suggestmine.report.bundle import bundle
-from suggestmine.report.contents import KIND_HEADINGS, Contents
+from suggestmine.report.contents import Contents
 from suggestmine.report.page_data import overview_data, text_data
 
 STATIC = Path(__file__).with_name("static")
@@ -22,10 +22,8 @@ _GROUPS_WITHOUT_SCRIPTS = 10
 
 
 def report_page(contents: Contents) -> str:
-    leading = {
-        heading: contents.groups_of(kind)[:_GROUPS_WITHOUT_SCRIPTS]
-        for kind, heading in KIND_HEADINGS.items()
-    }
+    shown = slice(_GROUPS_WITHOUT_SCRIPTS)
+    leading = {"needs": contents.needs[shown], "tips": contents.tips[shown]}
     blocks: dict[str, Any] = {
         "overview": _packed(overview_data(contents)),
         "texts": _packed(text_data(contents)),

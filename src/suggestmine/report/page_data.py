@@ -12,6 +12,7 @@ from suggestmine.report.contents import Contents
 from suggestmine.report.shown_threads import ShownPost
 from suggestmine.report.words import domain_words
 from suggestmine.workspace.findings import NO_KIND, Field, Finding, Origin
+from suggestmine.workspace.groups import Group
 from suggestmine.workspace.store import timestamp
 
 Json = dict[str, Any]
@@ -120,7 +121,7 @@ def _records(contents: Contents, origins: list[Origin], columns: dict[str, dict[
 def _findings(contents: Contents, origins: list[Origin]) -> Json:
     records = {origin.key: index for index, origin in enumerate(origins)}
     return _table(
-        "id group record passage start text kind domain score act isCorrected attention",
+        "id group record passage start text kind domain score act isCorrected attention span",
         (
             (
                 finding.suggestion_id,
@@ -135,28 +136,38 @@ def _findings(contents: Contents, origins: list[Origin]) -> Json:
                 finding.act,
                 int(finding.is_corrected),
                 finding.attention,
+                span,
             )
             for index, group in enumerate(contents.groups)
-            for finding in _lead_first(group.lead, group.members)
+            for finding, span in _quotes(group)
         ),
     )
 
 
-def _lead_first(lead: Finding, members: list[Finding]) -> list[Finding]:
-    others = (member for member in members if member is not lead)
-    return [lead, *sorted(others, key=lambda m: (m.origin.time or "", m.score), reverse=True)]
+def _quotes(group: Group) -> list[tuple[Finding, tuple[int, int]]]:
+    """The lead, then the latest first; each with the part of its sentence that raises the need."""
+    spans: dict[str, tuple[int, int]] = {}
+    for mention in group.mentions:  # in reading order
+        key, offset = mention.finding.suggestion_id, mention.finding.start
+        start, _ = spans.get(key, (mention.start - offset, 0))
+        spans[key] = (start, mention.end - offset)
+    others = [member for member in group.members if member is not group.lead]
+    others.sort(key=lambda member: (member.origin.time or "", member.score), reverse=True)
+    return [(member, spans[member.suggestion_id]) for member in (group.lead, *others)]
 
 
 def _groups(contents: Contents) -> Json:
     rising = contents.trends.rising if contents.trends else {}
     added = contents.news.people if contents.news else {}
     return _table(
-        "id title kind status newPeople rising excesses",
+        "id title kind nature theme status newPeople rising excesses",
         (
             (
                 group.group_id,
                 group.title,
                 group.kind or NO_KIND,
+                group.nature,
+                group.theme,
                 group.status,
                 added.get(group.group_id, 0),
                 asdict(rising[group.group_id]) if group.group_id in rising else None,

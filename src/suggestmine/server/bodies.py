@@ -44,6 +44,7 @@ class ScoredText(BaseModel):
     kind: str | None
     domain: str
     sentence: str = Field(description="The text's strongest sentence, which the answer is for.")
+    natures: list[str] = Field(description="Those that the whole text holds: wish, fault.")
 
 
 class PostToLabel(BaseModel):
@@ -165,9 +166,26 @@ class Split(Strict):
 
     action: Literal["split"]
     suggestion_ids: Ids
+    group_id: Name | None = Field(
+        None, description="The group to leave; their main one by default."
+    )
 
     def apply(self, db: sqlite3.Connection) -> Change:
-        return corrections.split_group(db, self.suggestion_ids)
+        return corrections.split_group(db, self.suggestion_ids, self.group_id)
+
+
+class Move(Strict):
+    """Move findings, and any with equal text, to another group."""
+
+    action: Literal["move"]
+    suggestion_ids: Ids
+    into: Name
+    group_id: Name | None = Field(
+        None, description="The group to leave; their main one by default."
+    )
+
+    def apply(self, db: sqlite3.Connection) -> Change:
+        return corrections.move_findings(db, self.suggestion_ids, self.into, self.group_id)
 
 
 class SetAct(Strict):
@@ -194,4 +212,4 @@ class SetHandled(Strict):
         return corrections.set_handled(db, self.thread_id, self.handled)
 
 
-Correction = SetKind | Rename | SetStatus | Merge | Split | SetAct | SetHandled
+Correction = SetKind | Rename | SetStatus | Merge | Split | Move | SetAct | SetHandled

@@ -8,12 +8,15 @@ from threading import Lock, Timer
 
 from suggestmine.acts import ActModel, PostActs
 from suggestmine.errors import InputError, SetupError, SuggestmineError
+from suggestmine.grouping.needs_model import NeedsModel
+from suggestmine.pipeline.describing import describe_groups
+from suggestmine.pipeline.plain_texts import predict_texts
 from suggestmine.progress import Progress
 from suggestmine.records import Thread
 from suggestmine.report import render
 from suggestmine.suggestions.classifier import Classifier, Prediction
 from suggestmine.workspace.runs import count_runs
-from suggestmine.workspace.store import Database, get_setting, open_workspace
+from suggestmine.workspace.store import Database, get_setting, open_workspace, transaction
 
 _RENDER_AFTER_SECONDS = 2.0
 _LOCK_WAIT_SECONDS = 1
@@ -28,6 +31,7 @@ class Site:
         # By name, so that a later run with another pack changes the answers too.
         self._classifier = lru_cache(1)(lambda name: Classifier(name))
         self._act_model = lru_cache(1)(lambda name: ActModel.load(name))
+        self._needs_model = NeedsModel()
         with self.reading() as db:
             if not count_runs(db):
                 raise InputError(f"{folder}: nothing has been mined here yet. Run `mine` first.")
@@ -45,6 +49,8 @@ class Site:
         try:
             with open_workspace(self._folder, wait_seconds=_LOCK_WAIT_SECONDS) as db:
                 yield db
+                with transaction(db):
+                    describe_groups(db, self._needs_model)
         finally:
             self._writing.release()
         self._render_soon()
@@ -56,7 +62,9 @@ class Site:
             name, usual = get_setting(db, "model"), get_setting(db, "prevalence")
         with self._scoring:  # a model already uses every core
             classifier = self._classifier(name)
-            return list(classifier.predict(texts, questions, prevalence=prevalence or usual))
+            return list(
+                predict_texts(classifier, self._needs_model, texts, questions, prevalence or usual)
+            )
 
     def label(self, threads: Sequence[Thread]) -> list[list[PostActs]]:
         with self.reading() as db:

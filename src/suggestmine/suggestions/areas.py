@@ -2,18 +2,17 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from suggestmine.encoder.embedder import Embedder
 from suggestmine.encoder.weights import Floats
 from suggestmine.errors import InputError
 from suggestmine.suggestions.kinds import OTHER_DOMAIN
 
 MAX_AREAS = 500
-_MIN_SIMILARITY = 0.2
+_MIN_SIMILARITY = 0.45
 _NAME_END = re.compile(r":|\t|\s[-–—=|]\s")
 _TABLES = (".csv", ".tsv", ".xlsx", ".ods", ".jsonl")
 _HEADERS = ("name", "area", "areas")
@@ -32,7 +31,7 @@ def read_areas(areas: str | Path | Mapping[str, str]) -> dict[str, str]:
 
 
 class AreaSorter:
-    def __init__(self, areas: Mapping[str, str], embedder: Embedder) -> None:
+    def __init__(self, areas: Mapping[str, str], embed: Callable[[Sequence[str]], Floats]) -> None:
         self._names = [*areas, OTHER_DOMAIN]
         # An area is as close as its nearest part: "Food: meals, drinks" is about drinks too.
         parts = [
@@ -40,8 +39,8 @@ class AreaSorter:
             for number, (name, about) in enumerate(areas.items())
             for text in dict.fromkeys([name, *filter(str.strip, re.split(r"[,;]", about))])
         ]
-        self._whole = embedder.embed([f"{name}: {about}" for name, about in areas.items()])
-        self._parts = embedder.embed([text for _, text in parts])
+        self._whole = embed([f"{name}: {about}" for name, about in areas.items()])
+        self._parts = embed([text for _, text in parts])
         self._starts = np.flatnonzero(np.diff([number for number, _ in parts], prepend=-1))
 
     def sort(self, vectors: Floats) -> list[str]:

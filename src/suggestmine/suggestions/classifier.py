@@ -1,11 +1,11 @@
 """Score sentences with a pack, on the int8 path."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,6 @@ _STUDENT_BATCH_SCALE = 6
 # The shallow heads overlook a request that comes late in a sentence, and are sure of it. So a
 # sentence with one of these words can stop early only as a suggestion, or at the last exit.
 _CUES = "please pls plz should could would ought must need needs wish hope suggest recommend advise"
-_PROBLEM_WEIGHT = 0.7  # beside a request, a problem is mostly its reason
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,13 @@ class Prediction:
     kind: str | None
     domain: str
     sentence: str
+    # Wish, fault, both or neither: what the whole text is about, however it is worded.
+    natures: list[str] = field(default_factory=list, hash=False)
+
+
+class Judged(NamedTuple):
+    prediction: Prediction
+    findings: list[tuple[str, str | None]]  # each sentence that is one, with its kind
 
 
 class Classifier:
@@ -88,6 +94,17 @@ class Classifier:
         *,
         prevalence: float | None = None,
     ) -> Iterator[Prediction]:
+        """With no natures: those take the needs model."""
+        for batch in self.judge_texts(texts, contexts, prevalence):
+            yield from (judged.prediction for judged in batch)
+
+    def judge_texts(
+        self,
+        texts: Iterable[str],
+        contexts: Iterable[str | None] | None = None,
+        prevalence: float | None = None,
+    ) -> Iterator[list[Judged]]:
+        """A batch at a time."""
         check_share("prevalence", prevalence)
         remaining, asked = iter(texts), iter(contexts or ())
         while batch := [split_sentences(text) for text in islice(remaining, _TEXTS_AT_ONCE)]:
@@ -99,17 +116,18 @@ class Classifier:
             counts = [len(sentences) for sentences in batch]
             verdicts = self.rules.judge(logits, prevalence)
             domains = self.rules.sentence_domains(logits, counts)
-            for sentences, start in zip(batch, accumulate(counts, initial=0), strict=False):
-                yield _strongest(sentences, start, verdicts, domains)
-
-    def weighed_sentences(self, texts: Sequence[str]) -> list[list[tuple[str, float]]]:
-        """Each text's sentences, with how much of its request, tip or problem each carries."""
-        split = [split_sentences(text) for text in texts]
-        several = [sentence for sentences in split if len(sentences) > 1 for sentence in sentences]
-        verdicts = self.rules.judge(self.logits(several))
-        strength = verdicts.score + _PROBLEM_WEIGHT * (1 - verdicts.score) * verdicts.problem_score
-        weights = dict(zip(several, strength.tolist(), strict=True))
-        return [[(s, weights.get(s, 1.0)) for s in sentences] for sentences in split]
+            found, kinds = verdicts.found, verdicts.kinds
+            yield [
+                Judged(
+                    _strongest(sentences, start, verdicts, domains),
+                    [
+                        (s, kinds[row])
+                        for row, s in enumerate(sentences, start)
+                        if found[row] and any(map(str.isalnum, s))
+                    ],
+                )
+                for sentences, start in zip(batch, accumulate(counts, initial=0), strict=False)
+            ]
 
     def _ask_student(self, windows: list[Window]) -> tuple[Floats, NDArray[np.intp]]:
         """Its logits, and the windows that the encoder has to read after all."""

@@ -3,6 +3,7 @@
 import re
 from hashlib import blake2b
 
+TITLE_WORDS, _TITLE_CHARS = 10, 100
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 
@@ -30,6 +31,18 @@ def word_spans(text: str) -> list[tuple[int, int]]:
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.lower().replace("’", "'"))
+
+
+def stems(text: str) -> set[str]:
+    """Its words cut short, so that "export" and "exporting" count as one."""
+    return {word.removesuffix("s")[:4] for word in words(text)}
+
+
+def clipped(text: str) -> str:
+    """Short enough for a title."""
+    tokens = list(re.finditer(r"\S+", text))
+    end = min(tokens[:TITLE_WORDS][-1].end(), _TITLE_CHARS) if tokens else 0
+    return text[:end] + "…" * bool(text[end:].strip())
 
 
 def short_hash(*parts: object) -> str:

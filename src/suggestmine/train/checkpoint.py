@@ -8,11 +8,21 @@ from typing import Any
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
+from torch.optim import Optimizer
 
 from suggestmine.files import replacing
 
 _FORMAT = "1"
 Sections = dict[str, dict[str, Tensor]]
+
+
+def optimiser_sections(optimiser: Optimizer) -> Sections:
+    return {f"adam{n}": state for n, state in optimiser.state_dict()["state"].items()}
+
+
+def load_optimiser(optimiser: Optimizer, sections: Sections) -> None:
+    state = {int(k[4:]): v for k, v in sections.items() if k.startswith("adam")}
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
 
 
 @dataclass(frozen=True)

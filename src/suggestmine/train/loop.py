@@ -14,7 +14,7 @@ from suggestmine.metrics import Ranking
 from suggestmine.progress import QUIET, Progress
 from suggestmine.suggestions.kinds import suggestion_odds
 from suggestmine.train.batches import Dataset
-from suggestmine.train.checkpoint import Checkpoint
+from suggestmine.train.checkpoint import Checkpoint, load_optimiser, optimiser_sections
 from suggestmine.train.hardware import Hardware
 from suggestmine.train.network import AdaptedEncoder, is_new
 from suggestmine.train.objective import batch_loss
@@ -153,7 +153,7 @@ class Trainer:
                 "current": self._snapshot(),
                 "best": self._best,
                 "losses": {"now": self._losses, "before": self._losses_before_epoch},
-                **{f"adam{n}": state for n, state in self._optimiser.state_dict()["state"].items()},
+                **optimiser_sections(self._optimiser),
             }
             self._checkpoint.save(sections, asdict(self._position))
 
@@ -166,8 +166,7 @@ class Trainer:
             sections["losses"].__getitem__, ("now", "before")
         )
         self._network.load_state_dict(sections["current"], strict=False)
-        state = {int(k[4:]): v for k, v in sections.items() if k.startswith("adam")}
-        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state})
+        load_optimiser(self._optimiser, sections)
         self._progress.say(
             f"Resuming after {position['epoch']} epochs and {position['step']} steps."
         )

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from suggestmine.encoder.weights import EncoderWeights
 from suggestmine.grouping.spans import TAGS
-from suggestmine.train.network import AdaptedEncoder, Dropout
+from suggestmine.train.network import AdaptedEncoder, Adapter
 
 _HIDDEN, _THEME_WIDTH = 256, 128
 ROW_TOKENS = 64
@@ -18,7 +17,7 @@ ROW_TOKENS = 64
 class NeedsHeads(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.hidden, self.tags = nn.Linear(width, _HIDDEN), nn.Linear(_HIDDEN, len(TAGS))
+        self.hidden, self.tags = nn.Linear(width, _HIDDEN), nn.Linear(3 * _HIDDEN, len(TAGS))
         self.wish = nn.Linear(_HIDDEN, 1)
         self.focus = nn.Linear(width, 1, bias=False)
         self.theme = nn.Linear(width, _THEME_WIDTH, bias=False)
@@ -31,14 +30,35 @@ class NeedsHeads(nn.Module):
         within = (spans[:, :1] <= places) & (places < spans[:, 1:])
         attention = self.focus(states).T.masked_fill(~within, -torch.inf).softmax(-1)
         wish = self.wish(within / within.sum(1, keepdim=True) @ hidden).squeeze(1)
-        return self.tags(hidden), wish, functional.normalize(attention @ states)
+        around = torch.cat([hidden.roll(1, 0), hidden, hidden.roll(-1, 0)], dim=1)
+        return self.tags(around), wish, functional.normalize(attention @ states)
+
+
+class ChangedLinear(nn.Module):
+    """A frozen matrix plus a learned change of low rank, which assembly adds in: it costs mining
+    nothing, and unlike an adapter it can alter what a token attends to."""
+
+    def __init__(self, frozen: nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.weight, self.bias = frozen.weight, frozen.bias
+        self.change_down = nn.Parameter(nn.Linear(frozen.in_features, rank).weight)
+        self.change_up = nn.Parameter(torch.zeros(frozen.out_features, rank))
+
+    def forward(self, states: Tensor) -> Tensor:
+        weight = torch.addmm(self.weight, self.change_up, self.change_down)
+        return functional.linear(states, weight, self.bias)
 
 
 class NeedsNetwork(AdaptedEncoder):
-    def __init__(self, encoder: EncoderWeights, adapter_width: int) -> None:
-        super().__init__(encoder, 1, adapter_width)
-        self.heads = nn.ModuleDict()
-        self.needs = NeedsHeads(encoder.width)
+    def __init__(self, encoder: EncoderWeights, rank: int) -> None:
+        super().__init__(encoder, 1, 1)
+        self.heads, self.needs = nn.ModuleDict(), NeedsHeads(encoder.width)
+        for layer in self.layers:
+            for name, part in list(layer.named_children()):
+                if isinstance(part, Adapter):
+                    setattr(layer, name, nn.Identity())
+                elif isinstance(part, nn.Linear):
+                    setattr(layer, name, ChangedLinear(part, rank))
 
     def token_states(self, texts: Sequence[list[int]]) -> Tensor:
         """(tokens, width): every text's, one after another. Texts share rows of one length and
@@ -60,7 +80,10 @@ class NeedsNetwork(AdaptedEncoder):
         packed = table.new_zeros(3, len(free) * ROW_TOKENS).index_copy(1, table[0], table[1:])
         ids, positions, owners = packed.unflatten(1, (-1, ROW_TOKENS))
         states = self.words(ids) + self.positions(positions) + self.types.weight[0]
-        states, visible = self.embedding_norm(states), owners[:, None, :, None] == owners[:, None, None]
+        states, visible = (
+            self.embedding_norm(states),
+            owners[:, None, :, None] == owners[:, None, None],
+        )
         for layer in self.layers:
             states = layer(states, visible)
         return states.flatten(0, 1)[table[0]].float()

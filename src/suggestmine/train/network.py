@@ -126,4 +126,4 @@ class AdaptedEncoder(nn.Module):
 
 def is_new(name: str) -> bool:
     """Whether a parameter belongs to the pack and not to the pretrained encoder."""
-    return name.startswith(("heads.", "needs.")) or "_adapter." in name
+    return name.startswith("heads.") or "_adapter." in name

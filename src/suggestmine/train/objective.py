@@ -29,9 +29,7 @@ def batch_loss(
     blend = 0.5 + abs(random.beta(mixup, mixup) - 0.5) if mixup else 1.0
     if blend < 1:
         states, real = blend * states + (1 - blend) * states.roll(1, 0), real | real.roll(1, 0)
-    *early, last = (
-        logits.float() for logits in network(states, real, partial(_dropout, random))
-    )
+    *early, last = (logits.float() for logits in network(states, real, partial(_dropout, random)))
     own = _kind_loss(last, batch.allowed)
     total = blend * batch.weights @ (own + _domain_loss(last, batch))
     if blend < 1:

@@ -11,6 +11,7 @@ from suggestmine.acts.labels import FEEDBACK
 from suggestmine.errors import InputError
 from suggestmine.text.normalise import short_hash
 from suggestmine.workspace.findings import NO_KIND
+from suggestmine.workspace.mentions import current_groups
 from suggestmine.workspace.privacy import STAND_IN_PREFIX
 from suggestmine.workspace.store import (
     get_setting,
@@ -88,28 +89,30 @@ def merge_groups(db: sqlite3.Connection, group_id: str, into: str) -> Change:
         found = _require_group(db, group_id)
         _require_group(db, into)
         # Also those below today's threshold, which would bring the group back at a lower one.
-        hidden = db.execute(
-            "SELECT wording FROM wordings AS w"
-            " LEFT JOIN corrected AS c ON c.subject = 'group' AND c.target = w.wording"
-            " WHERE coalesce(c.value, w.group_id) = ?",
-            (group_id,),
-        )
-        return _move(db, found | {row[0] for row in hidden}, into, "Merged two groups")
+        hidden = {key for key, group in current_groups(db).items() if group == group_id}
+        return _move(db, found | hidden, into, "Merged two groups")
 
 
-def split_group(db: sqlite3.Connection, suggestion_ids: Sequence[str]) -> Change:
-    """Move these findings to a new group. Equal texts always share a group, so they go along."""
+def split_group(
+    db: sqlite3.Connection, suggestion_ids: Sequence[str], group_id: str | None = None
+) -> Change:
+    """Move these findings out of `group_id`, or their main group, to a new one. Equal texts always
+    share their groups, so they go along."""
     with transaction(db):
-        wordings = set()
-        for suggestion_id in suggestion_ids:
-            query = "SELECT wording, group_id FROM findings WHERE suggestion_id = ?"
-            if (finding := db.execute(query, (suggestion_id,)).fetchone()) is None:
-                raise _unknown("finding", suggestion_id)
-            wordings.add(finding["wording"])
-        if wordings == _require_group(db, finding["group_id"]):
+        chosen = _mentions_of(db, suggestion_ids, group_id)
+        if chosen.keys() == _require_group(db, next(iter(chosen.values()))):
             raise InputError("that would move the whole group. Leave some quote with other words.")
-        group_id = f"g{short_hash('split', _next_change(db), *sorted(wordings))}"
-        return _move(db, wordings, group_id, "Split off a new group")
+        new_group = f"g{short_hash('split', _next_change(db), *sorted(chosen))}"
+        return _move(db, chosen, new_group, "Split off a new group")
+
+
+def move_findings(
+    db: sqlite3.Connection, suggestion_ids: Sequence[str], into: str, group_id: str | None = None
+) -> Change:
+    """As `split_group`, to a group that exists."""
+    with transaction(db):
+        _require_group(db, into)
+        return _move(db, _mentions_of(db, suggestion_ids, group_id), into, "Moved to another group")
 
 
 def set_act(db: sqlite3.Connection, thread_id: str, post_id: str, act: str, outcome: str) -> Change:
@@ -176,16 +179,33 @@ def _next_change(db: sqlite3.Connection) -> int:
     return max(highest, get_setting(db, "last_change") or 0) + 1
 
 
-def _move(db: sqlite3.Connection, wordings: Iterable[str], group_id: str, why: str) -> Change:
-    return _record(db, [_Row("group", wording, group_id, {}) for wording in sorted(wordings)], why)
+def _move(db: sqlite3.Connection, mentions: Iterable[str], group_id: str, why: str) -> Change:
+    return _record(db, [_Row("group", mention, group_id, {}) for mention in sorted(mentions)], why)
+
+
+def _mentions_of(
+    db: sqlite3.Connection, suggestion_ids: Sequence[str], group_id: str | None
+) -> dict[str, str]:
+    """The findings' mentions in that group, or else in their main one, each with its group."""
+    chosen: dict[str, str] = {}
+    for suggestion_id in suggestion_ids:
+        rows = db.execute(
+            "SELECT mention, group_id FROM found_mentions WHERE suggestion_id = ?1 AND group_id ="
+            " coalesce(?2, (SELECT group_id FROM findings WHERE suggestion_id = ?1))",
+            (suggestion_id, group_id),
+        ).fetchall()
+        if not rows:
+            raise _unknown("finding", suggestion_id)
+        chosen.update(rows)
+    return chosen
 
 
 def _require_group(db: sqlite3.Connection, group_id: str) -> set[str]:
-    """The wordings of its findings."""
-    rows = db.execute("SELECT wording FROM findings WHERE group_id = ?", (group_id,)).fetchall()
-    if not rows:
+    """The keys of its mentions."""
+    query = "SELECT mention FROM found_mentions WHERE group_id = ?"
+    if not (rows := db.execute(query, (group_id,)).fetchall()):
         raise _unknown("group", group_id)
-    return {wording for (wording,) in rows}
+    return {mention for (mention,) in rows}
 
 
 def _stored_thread(db: sqlite3.Connection, thread_id: str) -> str:

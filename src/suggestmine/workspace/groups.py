@@ -1,11 +1,14 @@
-"""Findings gathered into their groups, titled and ranked."""
+"""Mentions gathered into their groups, and groups into themes, ranked."""
 
 import sqlite3
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from suggestmine.grouping.marking import nature_of, span_of
 from suggestmine.suggestions.kinds import KINDS
-from suggestmine.text.normalise import words
+from suggestmine.text.normalise import clipped, short_hash, words
+from suggestmine.workspace.descriptions import stored_themes, stored_titles
 from suggestmine.workspace.findings import Finding
 from suggestmine.workspace.privacy import Privacy
 
@@ -13,32 +16,102 @@ _READABLE_CHARS = range(30, 220)
 
 
 @dataclass(frozen=True, slots=True)
+class Mention:
+    finding: Finding
+    start: int  # in the finding's field
+    end: int
+    wish: float | None  # None for a tip, and until a needs model has read it
+    group_id: str
+
+    @property
+    def text(self) -> str:
+        return self.finding.field.text[self.start : self.end]
+
+    @property
+    def nature(self) -> str | None:
+        return None if self.wish is None else nature_of(self.wish)
+
+
+@dataclass(frozen=True, slots=True)
 class Group:
     group_id: str
     title: str
     kind: str | None
+    nature: str | None
+    theme: str | None
     status: str  # planned, shipped, declined or ""
     people: int
-    members: list[Finding]
+    mentions: list[Mention]
+    members: list[Finding]  # each once
     lead: Finding  # the quote to show first
 
+    @property
+    def theme_id(self) -> str | None:
+        return self.theme and f"t{short_hash(self.theme)}"
 
-def load_groups(db: sqlite3.Connection, findings: list[Finding], privacy: Privacy) -> list[Group]:
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    theme_id: str
+    title: str
+    people: int
+    mentions: int
+    groups: list[Group]
+
+
+def load_mentions(db: sqlite3.Connection, findings: list[Finding]) -> list[Mention]:
+    """In reading order."""
+    by_finding = defaultdict(list)
+    columns = "suggestion_id, text, phrase, iif(kind = 'tip', NULL, wish), group_id"
+    for suggestion_id, text, phrase, wish, group_id in db.execute(
+        f"SELECT {columns} FROM found_mentions"
+    ):
+        by_finding[suggestion_id].append((span_of(phrase, text), group_id, wish))
+    return [
+        Mention(finding, finding.start + start, finding.start + end, wish, group_id)
+        for finding in findings
+        for (start, end), group_id, wish in sorted(by_finding[finding.suggestion_id])
+    ]
+
+
+def load_groups(db: sqlite3.Connection, mentions: list[Mention], privacy: Privacy) -> list[Group]:
     """Most people first."""
-    members_by_group = defaultdict(list)
-    for finding in findings:
-        members_by_group[finding.group_id].append(finding)
-    stored = dict(db.execute("SELECT group_id, title FROM group_titles").fetchall())
+    by_group = defaultdict(list)
+    for mention in mentions:
+        by_group[mention.group_id].append(mention)
+    titles, themes = stored_titles(db), stored_themes(db)
     renamed, statuses = corrected_values(db, "title"), corrected_values(db, "status")
     groups = []
-    for group_id, members in members_by_group.items():
-        title = privacy.text(renamed.get(group_id) or _title(stored.get(group_id), members))
-        people = len({member.origin.person for member in members})
+    for group_id, own in by_group.items():
+        members = list({m.finding.suggestion_id: m.finding for m in own}.values())
+        title = privacy.text(renamed.get(group_id) or _title(titles.get(group_id), own))
         kind = _commonest_kind(members)
-        status = statuses.get(group_id, "")
-        lead = _lead(members, title, kind)
-        groups.append(Group(group_id, title, kind, status, people, members, lead))
+        wishes = [mention.wish for mention in own if mention.wish is not None]
+        nature = nature_of(sum(wishes) / len(wishes)) if wishes else None
+        theme = None if kind == "tip" else themes.get(group_id)
+        about = (title, kind, nature, theme, statuses.get(group_id, ""))
+        groups.append(
+            Group(group_id, *about, _people(members), own, members, _lead(members, title))
+        )
     return sorted(groups, key=lambda g: (-g.people, -len(g.members), -g.lead.score, g.group_id))
+
+
+def themes_of(groups: list[Group]) -> list[Theme]:
+    """Most people first."""
+    by_theme = defaultdict(list)
+    for group in groups:
+        if group.theme and group.theme_id:
+            by_theme[group.theme_id, group.theme].append(group)
+    themes = [
+        Theme(
+            *named,
+            _people(member for group in own for member in group.members),
+            sum(len(group.mentions) for group in own),
+            own,
+        )
+        for named, own in by_theme.items()
+    ]
+    return sorted(themes, key=lambda theme: (-theme.people, -theme.mentions, theme.title))
 
 
 def corrected_values(db: sqlite3.Connection, subject: str) -> dict[str, str]:
@@ -46,16 +119,25 @@ def corrected_values(db: sqlite3.Connection, subject: str) -> dict[str, str]:
     return dict(db.execute(query, (subject,)).fetchall())
 
 
-def _title(stored: str | None, members: list[Finding]) -> str:
-    # A stored title may hold a piece of an address, too small for the mask to recognise.
-    if stored and (
-        not any(member.field.is_masked for member in members)
-        or any(stored.rstrip("…").lower() in member.text.lower() for member in members)
-    ):
-        return stored
-    from suggestmine.grouping.titles import title_of
+def corrected_groups(db: sqlite3.Connection) -> set[str]:
+    """Those that the user named, gave a status, or moved something into."""
+    said = (corrected_values(db, subject).items() for subject in ("title", "status"))
+    described = {group_id for values in said for group_id, value in values if value}
+    return described | set(corrected_values(db, "group").values())
 
-    return title_of([member.text for member in members])
+
+def _people(findings: Iterable[Finding]) -> int:
+    return len({finding.origin.person for finding in findings})
+
+
+def _title(stored: tuple[str, bool] | None, mentions: list[Mention]) -> str:
+    """A quoted title must be in a member as it is shown: it may be of one that has left, or hold a
+    piece of an address that is too small for the mask to recognise."""
+    title, is_quote = stored or ("", True)
+    quoted = title.rstrip("…").lower()
+    if title and (not is_quote or any(quoted in m.finding.text.lower() for m in mentions)):
+        return title
+    return clipped(max(mentions, key=lambda mention: (mention.finding.score, mention.text)).text)
 
 
 def _commonest_kind(members: list[Finding]) -> str | None:
@@ -65,16 +147,15 @@ def _commonest_kind(members: list[Finding]) -> str | None:
     return max((*KINDS, None), key=counts.__getitem__)
 
 
-def _lead(members: list[Finding], title: str, kind: str | None) -> Finding:
+def _lead(members: list[Finding], title: str) -> Finding:
     if len(members) == 1:
         return members[0]
     title_words = set(words(title))
     return max(
         [member for member in members if member.attention] or members,
         key=lambda member: (
-            member.kind == kind,
-            len(title_words.intersection(words(member.text))),
             len(member.text) in _READABLE_CHARS,
+            len(title_words.intersection(words(member.text))),
             member.score,
             member.suggestion_id,
         ),

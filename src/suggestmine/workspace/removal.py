@@ -50,6 +50,10 @@ def _remove(db: sqlite3.Connection, target: Target) -> None:
     db.execute(f"DELETE FROM records WHERE record {AMONG}", (json.dumps(target.records),))
     forget_empty_threads(db)
 
+    keys = db.execute(
+        f"SELECT wording, mention FROM mentions WHERE wording {AMONG}",
+        (json.dumps(list(wordings)),),
+    ).fetchall()
     awaited, left = _awaited_wordings(db), _members(db)
     _drop_derived(
         db, awaited, {group for group, _ in left} - {group for group, _ in members - left}
@@ -60,6 +64,7 @@ def _remove(db: sqlite3.Connection, target: Target) -> None:
         db,
         [correction for correction, record, text in labels if not _still_says(db, record, text)],
         [*wordings, *(uids[record] for record in target.records)]
+        + [mention for wording, mention in keys if wording in wordings]
         + [group for group, _ in members if group not in living],
     )
     demand_erasing(db)
@@ -185,7 +190,7 @@ def _still_says(db: sqlite3.Connection, record: int, text: str) -> bool:
 
 
 def _members(db: sqlite3.Connection) -> Counter[tuple[str, str]]:
-    return Counter(map(tuple, db.execute("SELECT group_id, wording FROM findings")))
+    return Counter(map(tuple, db.execute("SELECT group_id, wording FROM found_mentions")))
 
 
 def _count_changes(db: sqlite3.Connection) -> int:

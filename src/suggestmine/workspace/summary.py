@@ -52,7 +52,7 @@ def summarise(db: sqlite3.Connection) -> Summary:
         suggestions=sum(kinds.values()),
         kinds=kinds,
         domains=counts("domain"),
-        groups=number("SELECT count(DISTINCT group_id) FROM findings"),
+        groups=number("SELECT count(DISTINCT group_id) FROM found_mentions"),
         threads=number("SELECT count(DISTINCT thread_id) FROM records"),
         model=get_setting(db, "model_name"),
         threshold=get_setting(db, "threshold_in_use"),

@@ -18,7 +18,7 @@ const PANELS = new Map([
 let viewName = null;
 
 function availableViews() {
-  const findings = { name: "Findings", draw: findingsView, count: data.findings.length };
+  const findings = { name: "Findings", draw: findingsView, count: data.summary.suggestions };
   const waiting = data.threads.filter((thread) => thread.needsAttention).length;
   const threads = {
     name: "Threads",

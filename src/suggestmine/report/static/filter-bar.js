@@ -56,7 +56,7 @@ export function filterBar(onChange) {
 }
 
 function kindSwitch(onPick) {
-  const present = distinct(data.groups, (group) => group.kind);
+  const present = distinct(data.findings, (finding) => finding.kind);
   if (present.length < 2) return null;
   const kinds = Object.entries(KIND_NAMES).filter(([kind]) => present.includes(kind));
   return el(
@@ -130,6 +130,7 @@ export function activeFilters() {
     to: (value) => `To ${dayName(value)}`,
     minRating: (value) => `Rating ≥ ${value}`,
     maxRating: (value) => `Rating ≤ ${value}`,
+    theme: String,
     source: String,
   };
   const { segments, ...plain } = filters;

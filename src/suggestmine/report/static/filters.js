@@ -5,6 +5,7 @@ import { folded, matcher } from "./format.js";
 const NO_FILTERS = {
   query: "",
   kind: "",
+  theme: "",
   domain: "",
   act: "",
   status: "",
@@ -25,12 +26,12 @@ export function clearFilters() {
 
 /** Whether counts on the page are of fewer people than the whole group. */
 export function isNarrowed() {
-  const { kind, status, segments, ...rest } = filters;
+  const { theme, status, segments, ...rest } = filters;
   return segments.size > 0 || Object.values(rest).some(Boolean);
 }
 
 export function findingTest() {
-  const { domain, act, source, news, from, to, minRating, maxRating } = filters;
+  const { kind, domain, act, source, news, from, to, minRating, maxRating } = filters;
   const matches = matcher(filters.query);
   const segments = [...filters.segments].map(([name, value]) => {
     const column = data.columns.findIndex((each) => each.name === name);
@@ -38,6 +39,7 @@ export function findingTest() {
     return ({ record }) => wanted >= 0 && record.segments[column] === wanted;
   });
   const tests = [
+    kind && ((finding) => finding.kind === kind),
     domain && ((finding) => finding.domain === domain),
     act && ((finding) => finding.act === act),
     source && (({ record }) => data.sources[record.source] === source),
@@ -57,6 +59,7 @@ export function rankedGroups(test) {
   const ranked = [];
   for (const group of data.groups) {
     if (filters.status && (group.status || "open") !== filters.status) continue;
+    if (filters.theme && group.theme !== filters.theme) continue;
     const members = group.members.filter(test);
     if (members.length) ranked.push({ group, members, people: countPeople(members) });
   }

@@ -1,15 +1,14 @@
-// The first screen: the leading requests, problems and tips.
+// The first screen: the leading needs, their themes, and tips.
 import { sparkline } from "./charts.js";
-import { data, recordWord } from "./data.js";
+import { countPeople, data, recordWord } from "./data.js";
 import { el, fill, pagedList, said } from "./dom.js";
 import { activeFilters, filterBar } from "./filter-bar.js";
 import { clearFilters, filters, findingTest, isNarrowed, rankedGroups } from "./filters.js";
-import { KIND_NAMES, capitalised, counted, dayName, folded, label, number } from "./format.js";
+import { capitalised, counted, dayName, folded, label, number } from "./format.js";
 import { heated } from "./quotes.js";
 
 const MAIN_ROWS = 10;
-const SIDE_ROWS = [5, 4];
-const DOMAIN_ROWS = 3;
+const TIP_ROWS = 4;
 const LIST_ROWS = 40;
 
 export function findingsView() {
@@ -17,8 +16,7 @@ export function findingsView() {
   const results = el("div");
   const status = el("div.active-filters", { role: "status" });
   const drawResults = () => {
-    const ranked = rankedGroups(findingTest());
-    const shown = ranked.filter(({ group }) => !filters.kind || group.kind === filters.kind);
+    const shown = rankedGroups(findingTest());
     fill(status, filterSummary(shown, drawAll));
     fill(results, shown.length ? board(shown, drawAll) : nothingFound());
   };
@@ -33,10 +31,13 @@ export function findingsView() {
   return view;
 }
 
+/** A finding stands once in each of its groups. */
+const countFindings = (members) => new Set(members.map(({ id }) => id)).size;
+
 function filterSummary(ranked, change) {
   const active = activeFilters();
   if (!active.length) return newsLine(change);
-  const findings = ranked.reduce((sum, { members }) => sum + members.length, 0);
+  const findings = countFindings(ranked.flatMap(({ members }) => members));
   return [
     el("span", `${counted(findings, "finding")} in ${counted(ranked.length, "group")}`),
     active.map(([name, lift]) =>
@@ -53,7 +54,7 @@ function filterSummary(ranked, change) {
 
 function newsLine(change) {
   if (!data.news) return null;
-  const added = data.findings.filter(({ record }) => record.isNew).length;
+  const added = countFindings(data.findings.filter(({ record }) => record.isNew));
   const records = counted(data.news.records, recordWord());
   const onclick = () => change(() => (filters.news = "new"));
   return [
@@ -73,63 +74,60 @@ function nothingFound() {
 }
 
 function board(ranked, change) {
-  const ofKind = (kind) => ({
-    kind,
-    heading: KIND_NAMES[kind],
-    rows: ranked.filter(({ group }) => group.kind === kind),
-    narrow: () => (filters.kind = kind),
-  });
-  const sections = Object.keys(KIND_NAMES)
-    .map(ofKind)
-    .filter(({ rows }) => rows.length);
-  if (sections.length === 1 && sections[0].kind === "suggestion" && !filters.domain) {
-    const byDomain = domainSections();
-    if (byDomain.length > 1) {
-      const side = byDomain.map((each) => section(each, DOMAIN_ROWS, change));
-      return el("div.board", section(sections[0], null, change, MAIN_ROWS), el("div.side", side));
-    }
-  }
-  const [main, ...others] = sections;
-  if (!others.length) return section(main, null, change);
-  const side = others.map((each, index) => section(each, SIDE_ROWS[index] ?? SIDE_ROWS[1], change));
-  return el("div.board", section(main, MAIN_ROWS, change), el("div.side", side));
+  const needs = ranked.filter(({ group }) => group.kind !== "tip");
+  const tips = ranked.filter(({ group }) => group.kind === "tip");
+  if (!needs.length) return section("tip", "Top tips", tips, LIST_ROWS);
+  const side = [
+    themeSection(needs, change),
+    tips.length > 0 && section("tip", "Top tips", tips, TIP_ROWS),
+  ].filter(Boolean);
+  const main = section("request", "Top needs", needs, side.length ? MAIN_ROWS : LIST_ROWS);
+  return side.length ? el("div.board", main, el("div.side", side)) : main;
 }
 
-/** A pack with no kinds has only its domains to sort by. */
-function domainSections() {
-  const test = findingTest();
-  return data.words
-    .map(({ domain }) => ({
-      kind: "suggestion",
-      heading: label(domain),
-      rows: rankedGroups((finding) => finding.domain === domain && test(finding)),
-      narrow: () => (filters.domain = domain),
-      isDomain: true,
-    }))
-    .filter(({ rows }) => rows.length);
-}
-
-/** With no `limit`, the list grows in place; otherwise a button narrows the page to it. */
-function section({ kind, heading, rows, narrow, isDomain }, limit, change, step = LIST_ROWS) {
+function section(tone, heading, rows, step) {
   const draw = (row, index) => groupRow(row, index, rows[0].people);
-  const findings = rows.reduce((sum, { members }) => sum + members.length, 0);
+  const mentions = rows.reduce((sum, { members }) => sum + members.length, 0);
   return el(
-    `section.card.${kind}`,
+    `section.card.${tone}`,
     el(
       "header",
-      el("h2", isDomain ? heading : `Top ${heading.toLowerCase()}`),
-      el("span.quiet", `${counted(findings, "mention")} in ${counted(rows.length, "group")}`),
+      el("h2", heading),
+      el("span.quiet", `${counted(mentions, "mention")} in ${counted(rows.length, "group")}`),
     ),
-    limit
-      ? el("ol.rows", rows.slice(0, limit).map(draw))
-      : pagedList(`groups ${kind} ${step}`, "ol.rows", rows, draw, step),
-    limit &&
-      rows.length > limit &&
+    pagedList(`groups ${tone} ${step}`, "ol.rows", rows, draw, step),
+  );
+}
+
+function themeSection(needs, change) {
+  const themes = [...new Set(needs.map(({ group }) => group.theme).filter(Boolean))]
+    .map((name) => {
+      const own = needs.filter(({ group }) => group.theme === name);
+      return { name, own, count: countPeople(own.flatMap(({ members }) => members)) };
+    })
+    .sort((a, b) => b.count - a.count);
+  const row = ({ name, own, count }) =>
+    el(
+      "li",
       el(
-        "button.more",
-        { type: "button", onclick: () => change(narrow) },
-        `Show all ${number(rows.length)}`,
+        "button.row",
+        { type: "button", onclick: () => change(() => (filters.theme = name)) },
+        el("span.wording", said("b", name), " ", el("span.quiet", counted(own.length, "need"))),
+        peopleBar(count, themes[0].count),
       ),
+    );
+  return (
+    themes.length > 1 &&
+    el("section.card.request", el("header", el("h2", "Themes")), el("ul.rows", themes.map(row)))
+  );
+}
+
+function peopleBar(count, most) {
+  return el(
+    "span.people",
+    { "--share": count / most },
+    el("b", number(count)),
+    el("span", count === 1 ? " person" : " people"),
   );
 }
 
@@ -151,12 +149,7 @@ function groupRow({ group, members, people: count }, index, most) {
         quote && said("p.lead", "“", heated(quote), "”"),
       ),
       sparkline(members),
-      el(
-        "div.people",
-        { "--share": count / most },
-        el("b", number(count)),
-        el("span", count === 1 ? " person" : " people"),
-      ),
+      peopleBar(count, most),
     ),
   );
 }
@@ -176,7 +169,11 @@ export function badges(group) {
         `Often: ${segmentName(excess)}`,
       ),
   ];
-  return [group.status && el(`span.badge.${group.status}`, label(group.status)), claims];
+  return [
+    group.nature && el(`span.badge.${group.nature}`, label(group.nature)),
+    group.status && el(`span.badge.${group.status}`, label(group.status)),
+    claims,
+  ];
 }
 
 function segmentName({ column, value }) {

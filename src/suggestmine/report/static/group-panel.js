@@ -20,7 +20,7 @@ export async function groupPanel(id) {
     `article.${group.kind}`,
     el(
       "p.eyebrow",
-      label(group.kind),
+      [label(group.nature ?? group.kind), group.theme].filter(Boolean).join(" · "),
       group.status && el(`span.badge.${group.status}`, label(group.status)),
     ),
     el("h2", { id: "panel-title", dir: "auto" }, capitalised(group.title)),

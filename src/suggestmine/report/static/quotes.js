@@ -15,23 +15,24 @@ export function cutter(text) {
   return (start, end) => (points ? points.slice(start, end).join("") : text.slice(start, end));
 }
 
-export function heated({ text, attention }) {
-  if (!attention?.length) return text;
+/** The sentence, or its characters `from` to `to`, with the words that the model attended to. */
+export function heated({ text, attention }, from = 0, to = Infinity) {
   const cut = cutter(text);
+  if (!attention?.length) return cut(from, to);
   const weights = attention.map(([, , weight]) => weight).sort((a, b) => b - a);
   const [peak] = weights;
   const least = weights[Math.min(MAX_HEATED_WORDS, Math.ceil(HEATED_SHARE * weights.length)) - 1];
   const parts = [];
-  let done = 0;
+  let done = from;
   for (const [start, end, weight] of attention) {
-    if (weight < least) continue;
+    if (weight < least || start < from || end > to) continue;
     parts.push(
       cut(done, start),
       el("span.heat", { "--heat": (weight / peak) ** 2 }, cut(start, end)),
     );
     done = end;
   }
-  return [...parts, cut(done)];
+  return [...parts, cut(done, to)];
 }
 
 /** Some exports know an author only by number. */
@@ -42,11 +43,11 @@ export function byline(author) {
 export function quoteCard(finding, passages) {
   const [text, offset, isCut, question] = passages[finding.passage];
   const cut = cutter(text);
-  const start = finding.start - offset;
+  const [start, end] = finding.span.map((place) => place + finding.start - offset);
   const before = (offset ? "…" : "") + cut(0, start);
-  const after = cut(start + Array.from(finding.text).length) + (isCut ? "…" : "");
+  const after = cut(end) + (isCut ? "…" : "");
   const [near, far] = [clipStart(before), clipEnd(after)];
-  const quote = said("blockquote", near, el("mark", heated(finding)), far);
+  const quote = said("blockquote", near, el("mark", heated(finding, ...finding.span)), far);
   const unfold = (event) => {
     quote.replaceChildren(before, quote.querySelector("mark"), after);
     quote.tabIndex = -1;

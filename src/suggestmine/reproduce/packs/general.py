@@ -48,7 +48,7 @@ def measure_general(sources: Sources, pack: Path) -> str:
 
 def general_data(sources: Sources) -> tuple[list[Example], list[Example], list[str]]:
     """(training, validation, every test text). Validation has only fully labelled sentences."""
-    tests = _test_texts(sources)
+    tests = texts_of_tests(sources)
     by_sentence = [
         e for e in labelled_sentences(sources, "training.tsv") if UNSEEN_APP not in str(e.id)
     ]
@@ -77,7 +77,7 @@ def _from_written_sets() -> list[Example]:
     ]
 
 
-def _test_texts(sources: Sources) -> list[str]:
+def texts_of_tests(sources: Sources) -> list[str]:
     reviews = [review.text for review in public_labels.minibar_reviews(sources.data, UNSEEN_APP)]
     for app in TRAINING_APPS:
         reviews += [text for text, _ in public_labels.minibar_groups(sources.data, app)]

@@ -27,7 +27,7 @@ export function groupActions(group) {
     picker({ "aria-label": "Status", "data-key": "status" }, statuses, group.status, setStatus),
     action("Rename", "rename", open(renameForm)),
     data.groups.length > 1 && action("Merge into…", "merge", open(mergeForm)),
-    ids.length > 1 && action("Split off ticked", "split", splitTicked),
+    ids.length > 1 && action("Split off ticked", "split", () => splitTicked(group)),
     ids.length > 1 &&
       action("Reject all", "reject", () =>
         correct({ action: "kind", suggestion_ids: ids, kind: "none" }),
@@ -103,9 +103,9 @@ function byLikeness(group) {
   return others.sort((a, b) => likeness(b) - likeness(a)).map(({ other }) => other);
 }
 
-function splitTicked() {
+function splitTicked(group) {
   const ids = [...panel.querySelectorAll(".tick input:checked")].map((box) => box.value);
-  if (ids.length) correct({ action: "split", suggestion_ids: ids });
+  if (ids.length) correct({ action: "split", suggestion_ids: ids, group_id: group.id });
   else toast("First tick the quotes that belong in a group of their own.");
 }
 

@@ -1,0 +1,73 @@
+"""Gather groups into a few themes, each under the nearest of the pack's stock names.
+
+The pack projects a need's vector into a space where needs of one theme are close. There, Ward's
+method merges the groups, each counting for its people.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from suggestmine.encoder.embedder import unit_rows
+from suggestmine.encoder.weights import Floats
+
+_FEWEST, _MOST = 6, 14
+_LEADING_GROUPS = 400  # form the themes; the rest join the nearest
+_CENTRING = 0.5
+
+
+@dataclass(frozen=True)
+class StockThemes:
+    names: Sequence[str]
+    vectors: Floats
+    projection: Floats  # (theme width, need width)
+
+    def project(self, vectors: Floats) -> Floats:
+        return unit_rows(vectors @ self.projection.T)
+
+
+def form_themes(centres: Floats, people: Floats, stock: StockThemes) -> list[str]:
+    """A theme's name for each group."""
+    points = stock.project(centres)
+    mean = _CENTRING * (people @ points) / people.sum()
+    points = unit_rows(points - mean)
+    leading = np.argsort(-people, kind="stable")[:_LEADING_GROUPS]
+    count = int(np.clip(np.sqrt(people.sum()) / 2, _FEWEST, _MOST))
+    themes = unit_rows(_ward_centres(points[leading], people[leading], count))
+    names = _distinct_best(themes @ unit_rows(stock.vectors - mean).T)
+    return [stock.names[names[theme]] for theme in (points @ themes.T).argmax(axis=1)]
+
+
+def join_themes(
+    centres: Floats, people: Floats, known: Sequence[str | None], stock: StockThemes
+) -> list[str]:
+    """Groups with no theme take the nearest of those that the others have."""
+    points, names = stock.project(centres), sorted(set(filter(None, known)))
+    shares = np.array([[name == theme for theme in known] for name in names]) * people
+    nearest = (points @ unit_rows(shares @ points).T).argmax(axis=1)
+    return [theme or names[row] for theme, row in zip(known, nearest, strict=True)]
+
+
+def _distinct_best(fits: Floats) -> dict[int, int]:
+    """A column for each row, the best fits choosing first. `fits` is overwritten."""
+    chosen = {}
+    for _ in range(len(fits)):
+        row, column = divmod(int(fits.argmax()), fits.shape[1])
+        chosen[row], fits[row], fits[:, column] = column, -np.inf, -np.inf
+    return chosen
+
+
+def _ward_centres(points: Floats, weights: Floats, count: int) -> Floats:
+    """SciPy's Ward takes no weights."""
+    points, weights = points.copy(), weights.copy()
+    while len(points) > count:
+        squares = np.vecdot(points, points)
+        distances = squares[:, None] + squares - 2 * points @ points.T
+        costs = distances * np.outer(weights, weights) / np.add.outer(weights, weights)
+        np.fill_diagonal(costs, np.inf)
+        keep, gone = np.unravel_index(costs.argmin(), costs.shape)
+        weights[keep] += weights[gone]
+        points[keep] += (points[gone] - points[keep]) * weights[gone] / weights[keep]
+        points, weights = np.delete(points, gone, axis=0), np.delete(weights, gone)
+    return points

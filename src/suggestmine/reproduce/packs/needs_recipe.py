@@ -1,0 +1,65 @@
+"""The `needs` pack: trained on our sets, with its closeness fitted on three that are held out."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from suggestmine.encoder.packs import write_pack
+from suggestmine.grouping.assignment import Candidate, Closeness, assign_groups
+from suggestmine.grouping.need_sets import NeedSet, sets_without
+from suggestmine.grouping.needs_model import TASK, NeedsModel
+from suggestmine.progress import Progress
+from suggestmine.reproduce.needs.pairing import paired_f1, records_by_name
+from suggestmine.reproduce.packs.general import texts_of_tests
+from suggestmine.reproduce.packs.need_labels import labelled_sets, written_sets
+from suggestmine.reproduce.packs.own_labels import Sources
+from suggestmine.train.needs_stock import gather_stock
+from suggestmine.train.needs_training import NeedsSettings, train_needs
+
+HELD_OUT = ("ebay", "garmin", "trust_c")
+_CENTRING = 0.5
+_FLOORS = np.arange(0.25, 0.66, 0.025).round(3).tolist()
+_SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9  # one set's score jumps by chance from floor to floor
+
+
+def train(sources: Sources, output: Path, progress: Progress) -> None:
+    training, validation = needs_data(sources)
+    train_needs(training, output, NeedsSettings(), progress)
+    finish(output, training, validation)
+
+
+def needs_data(sources: Sources) -> tuple[list[NeedSet], list[NeedSet]]:
+    """(training, validation)"""
+    real = labelled_sets(sources)
+    validation = [own for own in real if own.name in HELD_OUT]
+    training = [*(own for own in real if own.name not in HELD_OUT), *written_sets()]
+    return sets_without(training, texts_of_tests(sources)), validation
+
+
+def finish(pack: Path, training: Sequence[NeedSet], validation: Sequence[NeedSet]) -> None:
+    model = NeedsModel(pack)
+    stock, weights = gather_stock(model, training)
+    write_pack(
+        pack,
+        task=TASK,
+        encoder=model.pack.encoder,
+        settings={"closeness": asdict(_fit_closeness(model, validation)), "stock": stock},
+        weights=model.pack.weights() | weights,
+        card=Path(__file__).with_name("needs_card.md").read_text(encoding="utf-8"),
+    )
+
+
+def _fit_closeness(model: NeedsModel, sets: Sequence[NeedSet]) -> Closeness:
+    scores = np.zeros(len(_FLOORS))
+    for own in sets:
+        sentences = [sentence for sentence in own.sentences if sentence.marks]
+        needs = records_by_name((m.need, s.record) for s in sentences for m in s.marks)
+        found = zip(sentences, model.mentions([s.text for s in sentences]), strict=True)
+        records, vectors = zip(*((s.record, m.vector) for s, ms in found for m in ms), strict=True)
+        candidates = [Candidate(str(number)) for number in range(len(records))]
+        for place, floor in enumerate(_FLOORS):
+            groups = assign_groups(candidates, np.array(vectors), Closeness(_CENTRING, floor))
+            scores[place] += paired_f1(needs, records_by_name(zip(groups, records, strict=True)))
+    return Closeness(_CENTRING, _FLOORS[np.convolve(scores, _SMOOTHING, "same").argmax()])

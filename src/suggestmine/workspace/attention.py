@@ -1,0 +1,43 @@
+"""The model's attention to each word, kept for a few of the findings."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+
+_LEADING_GROUPS, _SAMPLE_OF_A_DOMAIN = 60, 30
+_QUOTE_CHARS = 200
+
+
+def wanting_attention(db: sqlite3.Connection) -> list[tuple[str, str, str | None]]:
+    """(id, text, context) of a sample of each domain, and of each leading group's best quote: one
+    of readable length that holds its title."""
+    rows = db.execute(
+        f"""WITH quotes AS MATERIALIZED (
+            SELECT suggestion_id, group_id, person, row_number() OVER (
+                PARTITION BY group_id ORDER BY length(text) > {_QUOTE_CHARS},
+                    instr(text, title) = 0, score * sureness DESC, suggestion_id) AS place
+            FROM found_mentions LEFT JOIN group_titles USING (group_id)),
+        largest AS (
+            SELECT group_id FROM quotes GROUP BY group_id
+            ORDER BY count(DISTINCT person) DESC, group_id LIMIT {_LEADING_GROUPS})
+        SELECT suggestion_id, text, context FROM (
+            SELECT *, row_number() OVER (PARTITION BY domain ORDER BY suggestion_id) AS place
+            FROM findings)
+        WHERE suggestion_id NOT IN (SELECT suggestion_id FROM attention)
+            AND (place <= {_SAMPLE_OF_A_DOMAIN} OR suggestion_id IN
+                (SELECT suggestion_id FROM quotes WHERE place = 1 AND group_id IN largest))"""
+    )
+    return [tuple(row) for row in rows]
+
+
+def store_attention(
+    db: sqlite3.Connection, rows: Iterable[tuple[str, Sequence[tuple[int, int, float]]]]
+) -> None:
+    db.executemany(
+        "INSERT INTO attention VALUES (?, ?)",
+        [(id, json.dumps([(a, b, round(w, 4)) for a, b, w in words])) for id, words in rows],
+    )
+
+
+def forget_attention(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM attention")

@@ -1,0 +1,130 @@
+"""The mentions of a workspace's findings, with their vectors and the groups they were put in."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from suggestmine.encoder.weights import Floats
+from suggestmine.grouping.marking import Marked
+
+_PAGE = 5000
+
+
+class Placed(NamedTuple):
+    """A distinct mention of today's findings."""
+
+    key: str
+    group_id: str  # with the user's corrections; its own while it is new
+    is_new: bool
+    is_moved: bool
+    is_tip: bool
+    people: int
+    phrase: str
+    wish: float
+    sureness: float
+
+
+def unmarked(db: sqlite3.Connection, fingerprint: str) -> list[tuple[str, str]]:
+    """(wording, a text that has it) for the findings that this model has not read."""
+    rows = db.execute(
+        "SELECT wording, min(text) FROM findings WHERE wording NOT IN"
+        " (SELECT wording FROM wordings WHERE marked_by = ?) GROUP BY wording",
+        (fingerprint,),
+    )
+    return [tuple(row) for row in rows]
+
+
+def store_mentions(
+    db: sqlite3.Connection, marked: Mapping[str, Sequence[Marked]], fingerprint: str
+) -> None:
+    """A wording that another model had read keeps its mentions and their groups, and gains none:
+    a ranking must not change by itself."""
+    query = (
+        "SELECT mention, wording FROM mentions WHERE wording IN (SELECT value FROM json_each(?))"
+    )
+    earlier = dict(db.execute(query, (json.dumps(list(marked)),)).fetchall())
+    known = set(earlier.values())
+    db.executemany(
+        "INSERT INTO wordings (wording, marked_by) VALUES (?1, ?2)"
+        " ON CONFLICT DO UPDATE SET marked_by = ?2, area = NULL",
+        ((wording, fingerprint) for wording in marked),
+    )
+    db.executemany("UPDATE mentions SET vector = NULL WHERE mention = ?", zip(earlier))
+    db.executemany(
+        "INSERT INTO mentions (mention, wording, phrase, wish, sureness, vector)"
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+        " ON CONFLICT DO UPDATE SET phrase = ?3, wish = ?4, sureness = ?5, vector = ?6",
+        (
+            (m.key, wording, m.phrase, m.wish, m.sureness, m.vector.astype("<f2").tobytes())
+            for wording, own in marked.items()
+            for m in own
+            if m.key in earlier or wording not in known
+        ),
+    )
+
+
+def placed_mentions(db: sqlite3.Connection, groups: Iterable[str] | None = None) -> list[Placed]:
+    """Those that have a vector, in all groups or in these."""
+    rows = db.execute(
+        "SELECT mention, group_id, is_new, is_moved, min(kind IS 'tip'), count(DISTINCT person),"
+        " phrase, wish, sureness FROM found_mentions AS f"
+        " WHERE (?1 IS NULL OR group_id IN (SELECT value FROM json_each(?1)))"
+        " AND (SELECT vector IS NOT NULL FROM mentions WHERE mention = f.mention)"
+        " GROUP BY mention ORDER BY mention",
+        (None if groups is None else json.dumps(list(groups)),),
+    )
+    return list(map(Placed._make, rows))
+
+
+def vectors_of(db: sqlite3.Connection, keys: Sequence[str]) -> Floats:
+    query = (
+        "SELECT vector FROM json_each(?) AS wanted CROSS JOIN mentions ON mention = wanted.value"
+        " ORDER BY wanted.key"
+    )
+    pages = (json.dumps(keys[start : start + _PAGE]) for start in range(0, len(keys), _PAGE))
+    stored = b"".join(b"".join(row[0] for row in db.execute(query, (page,))) for page in pages)
+    return np.frombuffer(stored, "<f2").reshape(len(keys), -1).astype(np.float32)
+
+
+def has_new_mentions(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("SELECT 1 FROM found_mentions WHERE is_new").fetchone())
+
+
+def store_groups(db: sqlite3.Connection, groups: Mapping[str, str]) -> None:
+    db.executemany("UPDATE mentions SET group_id = ?2 WHERE mention = ?1", groups.items())
+
+
+def current_groups(db: sqlite3.Connection) -> dict[str, str]:
+    """Of every mention that is in one, a finding today or not."""
+    rows = db.execute(
+        "SELECT mention, group_id FROM mentions WHERE group_id IS NOT NULL"
+        " UNION ALL SELECT target, value FROM corrected WHERE subject = 'group'"
+    )
+    return dict(rows.fetchall())
+
+
+def forget_groups(db: sqlite3.Connection) -> None:
+    """All that the model decided. The user's corrections stay."""
+    for table in ("wordings", "group_titles", "group_themes"):
+        db.execute(f"DELETE FROM {table}")
+    db.execute("DELETE FROM settings WHERE name = 'has_format_1_groups'")
+
+
+def without_area(db: sqlite3.Connection) -> list[str]:
+    """Wordings, each the key of its main mention."""
+    rows = db.execute(
+        "SELECT wording FROM wordings WHERE area IS NULL AND marked_by IS NOT NULL"
+        " AND wording IN (SELECT wording FROM findings)"
+    )
+    return [wording for (wording,) in rows]
+
+
+def store_areas(db: sqlite3.Connection, areas: Iterable[tuple[str, str]]) -> None:
+    db.executemany("UPDATE wordings SET area = ?2 WHERE wording = ?1", areas)
+
+
+def forget_areas(db: sqlite3.Connection) -> None:
+    db.execute("UPDATE wordings SET area = NULL")

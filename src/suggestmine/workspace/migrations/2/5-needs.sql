@@ -1,0 +1,59 @@
+-- A group holds mentions, where it held whole wordings. Each earlier wording becomes one mention
+-- and stays in its group.
+
+DROP VIEW findings;
+
+CREATE TABLE mentions (
+    -- A wording's main mention has the wording for its key, so corrections of format 1 hold.
+    mention TEXT PRIMARY KEY,
+    wording TEXT NOT NULL REFERENCES wordings ON DELETE CASCADE,
+    group_id TEXT,  -- the model's choice; only --regroup changes it
+    -- The rest is null until a needs model has read the wording.
+    phrase TEXT,
+    wish REAL,      -- the probability that its nature is a wish
+    sureness REAL,  -- that it raises a need at all
+    vector BLOB     -- little-endian float16
+);
+CREATE INDEX mentions_by_wording ON mentions (wording);
+
+INSERT INTO mentions (mention, wording, group_id) SELECT wording, wording, group_id FROM wordings;
+INSERT INTO settings SELECT 'has_format_1_groups', 'true' FROM wordings LIMIT 1;
+ALTER TABLE wordings DROP COLUMN vector;
+ALTER TABLE wordings DROP COLUMN group_id;
+ALTER TABLE wordings ADD COLUMN marked_by TEXT;  -- the needs pack's fingerprint
+
+ALTER TABLE group_titles ADD COLUMN is_quote INTEGER NOT NULL DEFAULT 1;
+-- A checksum of the members that the title was chosen for. Null: it stands until --regroup.
+ALTER TABLE group_titles ADD COLUMN members TEXT;
+
+CREATE TABLE group_themes (group_id TEXT PRIMARY KEY, theme TEXT NOT NULL) WITHOUT ROWID;
+
+-- The findings as the user sees them, corrections applied, each with its main group.
+CREATE VIEW findings AS
+SELECT
+    s.suggestion_id, s.sentence, s.passage, p.record, s.start, s.end, s.text, s.wording, s.score,
+    nullif(coalesce(k.value, s.kind), 'suggestion') AS kind,
+    k.value IS NOT NULL AS is_corrected,
+    coalesce(w.area, s.domain) AS domain,
+    coalesce(g.value, m.group_id, 'g' || s.wording) AS group_id,
+    coalesce(r.author, 'record ' || r.uid) AS person,
+    p.field, p.context, r.source, r.record_id, r.thread_id, r.author, r.time, r.first_run
+FROM sentences AS s
+JOIN passages AS p USING (passage)
+JOIN records AS r USING (record)
+LEFT JOIN wordings AS w USING (wording)
+LEFT JOIN mentions AS m ON m.mention = s.wording
+LEFT JOIN corrected AS k ON k.subject = 'kind' AND k.target = s.suggestion_id
+LEFT JOIN corrected AS g ON g.subject = 'group' AND g.target = s.wording
+WHERE coalesce(k.value != 'none', s.found);
+
+-- Each finding's mentions. One that no model has read yet is a single mention.
+CREATE VIEW found_mentions AS
+SELECT
+    f.suggestion_id, f.sentence, f.text, f.wording, f.kind, f.score, f.person,
+    coalesce(m.mention, f.wording) AS mention, m.phrase, m.wish, m.sureness,
+    coalesce(g.value, m.group_id, 'g' || coalesce(m.mention, f.wording)) AS group_id,
+    m.group_id IS NULL AS is_new, g.value IS NOT NULL AS is_moved
+FROM findings AS f
+LEFT JOIN mentions AS m ON m.wording = f.wording
+LEFT JOIN corrected AS g ON g.subject = 'group' AND g.target = coalesce(m.mention, f.wording);
