@@ -36,7 +36,7 @@ def test_a_group_is_renamed_planned_split_and_merged(visit):
     page.keyboard.press("Enter")
     expect(page.locator("#panel-title")).to_have_text(HOSTILE)
     page.get_by_label("Status").select_option("planned")
-    expect(page.locator(".row", has_text="onerror").locator(".badge")).to_have_text("Planned")
+    expect(page.locator(".row", has_text="onerror").locator(".planned")).to_have_text("Planned")
     page.locator(".quote-card", has_text=PDF_AGAIN).get_by_role("checkbox").check()
     click(page, "Split off")
     expect(page.locator(".quote-card")).to_have_count(3)

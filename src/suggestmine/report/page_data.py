@@ -160,7 +160,7 @@ def _groups(contents: Contents) -> Json:
     rising = contents.trends.rising if contents.trends else {}
     added = contents.news.people if contents.news else {}
     return _table(
-        "id title kind nature theme status newPeople rising excesses",
+        "id title kind nature theme themeId status newPeople rising excesses",
         (
             (
                 group.group_id,
@@ -168,6 +168,7 @@ def _groups(contents: Contents) -> Json:
                 group.kind or NO_KIND,
                 group.nature,
                 group.theme,
+                group.theme_id,
                 group.status,
                 added.get(group.group_id, 0),
                 asdict(rising[group.group_id]) if group.group_id in rising else None,

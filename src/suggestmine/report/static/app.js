@@ -1,10 +1,12 @@
 // The frame: the heading, the tabs, the side panel, and the address that says which are open.
 import { aboutView } from "./about.js";
+import { address, addressOf, changeSettings, replaceAddress } from "./address.js";
 import { data, recordWord, slots } from "./data.js";
-import { el, facts, fill, isTyping, said } from "./dom.js";
+import { el, facts, fill, isTyping, keepingPlace, said } from "./dom.js";
 import { counted, dayName, monthName, number, people, total } from "./format.js";
 import { findingsView } from "./group-list.js";
 import { groupPanel } from "./group-panel.js";
+import { lookButton, restoreLook } from "./look.js";
 import { threadsView } from "./thread-list.js";
 import { threadPanel } from "./thread-panel.js";
 import { hasWords, wordsView } from "./words.js";
@@ -15,7 +17,10 @@ const PANELS = new Map([
   ["group", groupPanel],
   ["thread", threadPanel],
 ]);
+const OUTSIDE_PANEL = { in: "", all: "", shipped: "" }; // lifts the settings that are a panel's own
 let viewName = null;
+let panelDepth = 0;
+let drawnKey, drawnPanel, notice;
 
 function availableViews() {
   const findings = { name: "Findings", draw: findingsView, count: data.summary.suggestions };
@@ -40,65 +45,102 @@ function availableViews() {
 export function start() {
   addEventListener("hashchange", followAddress);
   addEventListener("keydown", pageKeys);
-  panel.addEventListener("click", (event) => event.target === panel && panel.close());
-  panel.addEventListener("close", () => {
-    if (!panel.open && PANELS.has(address()[0])) history.replaceState(null, "", `#${viewName}`);
+  for (const use of ["click", "auxclick", "contextmenu"]) addEventListener(use, carrySettings, true);
+  let pressed;
+  panel.addEventListener("pointerdown", ({ target }) => (pressed = target));
+  // A drag that selects text and ends outside is a click on the dialog too.
+  panel.addEventListener("click", ({ target }) => {
+    if (target === panel && pressed === panel) closePanel();
   });
+  panel.addEventListener("cancel", (event) => {
+    event.preventDefault();
+    closePanel();
+  });
+  // Leaving the panel gives the focus back to its row, which may have been drawn anew since.
+  panel.addEventListener("close", () => {
+    const row = main.querySelector(`[data-key="${CSS.escape(drawnPanel.replace("/", " "))}"]`);
+    if (!panel.open && document.activeElement === document.body) row?.focus({ preventScroll: true });
+  });
+  restoreLook();
   return followAddress();
 }
 
-function address() {
-  const [place, id = ""] = location.hash.slice(1).split("/");
-  try {
-    return [place, decodeURIComponent(id)];
-  } catch {
-    return [place, id];
-  }
+/** A plain link, such as `#thread/7`, keeps the filters. */
+function carrySettings({ target }) {
+  const link = target.closest?.('a[href^="#"]:not([href*="?"], [data-whole]), a[data-plain]');
+  if (!link) return;
+  const [place, id = ""] = (link.dataset.plain ??= link.getAttribute("href")).slice(1).split("/");
+  link.href = addressOf(place, decodeURIComponent(id), OUTSIDE_PANEL);
+}
+
+/** The view at the address, or beneath its panel. */
+function wantedView() {
+  const views = availableViews();
+  const { place, settings } = address();
+  const beneath = PANELS.has(place) && [settings.get("in"), viewName, place === "group" && "findings"];
+  return [place, ...(beneath || [])].find((name) => views.has(name)) ?? views.keys().next().value;
 }
 
 async function followAddress() {
-  const views = availableViews();
-  const [place] = address();
-  const home = place === "group" ? "findings" : views.keys().next().value;
-  const wanted = views.has(place) ? place : (PANELS.has(place) && viewName) || home;
-  if (wanted !== viewName) {
-    const isFirst = viewName === null;
-    viewName = wanted;
-    drawView();
-    if (!isFirst) main.focus({ preventScroll: true });
+  const isPanel = PANELS.has(address().place);
+  // How many entries lie between here and the view, so that closing leaves none behind.
+  const isOverView = isPanel && viewName !== null && (panelDepth > 0 || !panel.open);
+  if (!history.state) history.replaceState({ depth: isOverView ? panelDepth + 1 : 0 }, "");
+  panelDepth = history.state.depth;
+  const [before, wanted] = [viewName, wantedView()];
+  viewName = wanted;
+  changeSettings({ in: isPanel && wanted !== "findings" && wanted !== "threads" && wanted });
+  if (viewKey() !== drawnKey) {
+    notice = null;
+    keepingPlace(drawView);
+  }
+  if (wanted !== before) {
+    if (before) main.focus({ preventScroll: true });
     scrollTo(0, 0);
   }
-  await drawPanel(0);
+  await drawPanel();
+}
+
+const viewKey = () => addressOf(viewName, "", OUTSIDE_PANEL);
+
+function closePanel() {
+  panel.close();
+  if (panelDepth) history.go(-panelDepth);
+  else replaceAddress(viewKey());
+  panelDepth = 0;
 }
 
 /** Draw everything from fresh data, leaving the reader where they were. */
 export async function redraw() {
-  const key = document.activeElement?.dataset.key;
-  const top = scrollY;
-  if (availableViews().get(viewName)?.keepsItself) drawMasthead();
-  else drawView();
-  scrollTo(0, top);
-  await drawPanel(panel.scrollTop);
-  const keyed = [...(panel.open ? panel : main).querySelectorAll("[data-key]")];
-  keyed.find((node) => node.dataset.key === key)?.focus({ preventScroll: true });
+  keepingPlace(availableViews().get(viewName)?.keepsItself ? drawMasthead : drawView);
+  await drawPanel();
 }
 
 function drawView() {
+  drawnKey = viewKey();
   drawMasthead();
   fill(main, availableViews().get(viewName).draw());
 }
 
-async function drawPanel(top) {
-  const [place, id] = address();
-  const content = await PANELS.get(place)?.(id);
-  if (address().join() !== [place, id].join()) return;
-  if (!content) return panel.close();
-  const close = { type: "button", "aria-label": "Close", onclick: () => panel.close() };
-  fill(panel, el("div.sheet", el("button.close", close, "×"), content));
+async function drawPanel() {
+  const { place, id } = address();
+  if (!PANELS.has(place)) return panel.close();
+  const content = await PANELS.get(place)(id);
+  if (address().place !== place || address().id !== id) return;
+  const isSame = panel.open && drawnPanel === `${place}/${id}`;
+  drawnPanel = `${place}/${id}`;
+  if (!content) {
+    if (!isSame) notice = `This report has no such ${place}. It may have been merged or removed.`;
+    drawMasthead();
+    return closePanel();
+  }
+  const close = { type: "button", "aria-label": "Close", "data-key": "close", onclick: closePanel };
+  const draw = () => fill(panel, el("div.sheet", el("button.close", close, "×"), content));
+  if (isSame) return keepingPlace(draw);
+  draw();
   if (!panel.open) panel.showModal();
-  else if (!panel.contains(document.activeElement))
-    panel.querySelector(".close").focus({ preventScroll: true });
-  panel.scrollTop = top;
+  panel.querySelector(".close").focus({ preventScroll: true });
+  panel.scrollTop = 0;
 }
 
 function drawMasthead() {
@@ -107,7 +149,7 @@ function drawMasthead() {
   const tab = ([key, { name, count }]) =>
     el(
       "a",
-      { href: `#${key}`, "aria-current": key === viewName ? "page" : "false" },
+      { href: `#${key}`, "data-key": `tab ${key}`, "aria-current": key === viewName ? "page" : "false" },
       name,
       count > 0 && el("span.count", number(count)),
     );
@@ -129,11 +171,8 @@ function drawMasthead() {
       ),
     ),
     el("nav", { "aria-label": "Views" }, [...views].map(tab)),
-    el(
-      "button.theme",
-      { type: "button", "aria-label": "Switch between light and dark", onclick: switchTheme },
-      "◐",
-    ),
+    lookButton(),
+    notice && el("p.notice", { role: "alert" }, notice),
   );
 }
 
@@ -141,12 +180,6 @@ function dateRange({ first, last, chartFrom }) {
   const from = first.startsWith("1970-01-01") ? chartFrom : first; // how exports spell "unknown"
   const name = monthName(from) === monthName(last) ? dayName : monthName;
   return from === last ? dayName(last) : `${name(from)} to ${name(last)}`;
-}
-
-function switchTheme() {
-  const { dataset } = document.documentElement;
-  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  dataset.theme = (dataset.theme ?? system) === "dark" ? "light" : "dark";
 }
 
 function pageKeys(event) {

@@ -3,8 +3,18 @@
 /** Filled by `adopt`, and again after each correction. */
 export const data = {};
 
-/** What `serve` adds to the page. Each action slot takes an item and returns its controls. */
-export const slots = { views: {}, group: null, quote: null, thread: null, post: null };
+/** What `serve` adds to the page. Each action slot takes an item and returns its controls, which
+ * keep their focus by a `data-key` and their state in `kept` (dom.js). To show another group
+ * under the same filters: `replaceAddress(addressOf("group", id))` (address.js), then `redraw`. */
+export const slots = {
+  views: {},
+  theme: null, // ({ id, title, groups }), for the open theme
+  group: null, // (group, shown), where `shown` are those of its members that the panel lists
+  quote: null,
+  thread: null,
+  post: null,
+  search: null, // (query), which gives a promise of the ids of findings that mean the same
+};
 
 /** `loadTexts` gives the long texts, which the first screen doesn't wait for. */
 export function adopt(overview, loadTexts) {

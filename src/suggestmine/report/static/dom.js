@@ -57,7 +57,7 @@ export function searchBox(label, value, onSearch) {
     timer = setTimeout(() => onSearch(event.target.value), 120);
   };
   const attributes = { id: "search", type: "search", placeholder: label, "aria-label": label };
-  return el("input", { ...attributes, value, oninput, autocomplete: "off" });
+  return el("input", { ...attributes, "data-key": "search", value, oninput, autocomplete: "off" });
 }
 
 /** A line of small facts, with dots between them. */
@@ -71,16 +71,36 @@ export function facts(...items) {
   );
 }
 
-const shownByList = new Map();
+/** What the reader did that is not in the address: lists opened, texts unfolded, ticks. */
+export const kept = new Map();
+
+/** Run `draw`, then put back the scroll, the caret and the focus, which goes by `data-key`. If
+ * its control is gone, the one that took its place gets it. */
+export function keepingPlace(draw) {
+  const focused = document.activeElement;
+  const { selectionStart, selectionEnd, dataset } = focused ?? {};
+  const dialog = document.querySelector("dialog[open]");
+  const keyed = () => [...(dialog ?? document).querySelectorAll("[data-key]")];
+  const [place, top, dialogTop] = [keyed().indexOf(focused), scrollY, dialog?.scrollTop];
+  draw();
+  if (place >= 0 && focused !== document.activeElement) {
+    const nodes = keyed();
+    const same = nodes.find((node) => node.dataset.key === dataset.key);
+    (same ?? nodes[place] ?? nodes.at(-1))?.focus({ preventScroll: true });
+    if (selectionStart != null) same?.setSelectionRange?.(selectionStart, selectionEnd);
+  }
+  scrollTo(0, top);
+  if (dialog) dialog.scrollTop = dialogTop;
+}
 
 /** A list that grows on request, and keeps its length when it is drawn again under `key`. */
 export function pagedList(key, name, items, draw, step) {
   const list = el(name);
-  const more = el("button.more", { type: "button" });
+  const more = el("button.more", { type: "button", "data-key": `more ${key}` });
   const show = (count) => {
     const from = list.children.length;
     items.slice(from, count).forEach((item, index) => list.append(draw(item, from + index)));
-    shownByList.set(key, count);
+    kept.set(key, count);
     more.hidden = count >= items.length;
     more.textContent = `Show more (${number(items.length - count)} left)`;
     return list.children[from];
@@ -90,7 +110,7 @@ export function pagedList(key, name, items, draw, step) {
       ?.querySelector("a, button, input, select")
       ?.focus();
   });
-  show(shownByList.get(key) ?? step);
+  show(kept.get(key) ?? step);
   return [list, more];
 }
 

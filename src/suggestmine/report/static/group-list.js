@@ -1,6 +1,6 @@
 // The first screen: the leading needs, their themes, and tips.
 import { sparkline } from "./charts.js";
-import { countPeople, data, recordWord } from "./data.js";
+import { countPeople, data, recordWord, slots } from "./data.js";
 import { el, fill, pagedList, said } from "./dom.js";
 import { activeFilters, filterBar } from "./filter-bar.js";
 import { clearFilters, filters, findingTest, isNarrowed, rankedGroups } from "./filters.js";
@@ -81,7 +81,12 @@ function board(ranked, change) {
     themeSection(needs, change),
     tips.length > 0 && section("tip", "Top tips", tips, TIP_ROWS),
   ].filter(Boolean);
-  const main = section("request", "Top needs", needs, side.length ? MAIN_ROWS : LIST_ROWS);
+  const groups = data.groups.filter(({ theme }) => theme === filters.theme);
+  const main = el(
+    "div",
+    groups.length > 0 && slots.theme?.({ id: groups[0].themeId, title: filters.theme, groups }),
+    section("request", "Top needs", needs, side.length ? MAIN_ROWS : LIST_ROWS),
+  );
   return side.length ? el("div.board", main, el("div.side", side)) : main;
 }
 

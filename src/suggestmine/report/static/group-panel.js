@@ -1,4 +1,5 @@
 // One group: its trend, who says it, and every quote in its review.
+import { changeSettings, setting } from "./address.js";
 import { trendChart } from "./charts.js";
 import { countPeople, data, recordWord, slots } from "./data.js";
 import { el, facts, fill, pagedList, said } from "./dom.js";
@@ -30,7 +31,7 @@ export async function groupPanel(id) {
       members.length > count && counted(members.length, "mention"),
       ratings.length > 1 && `Mean rating ${mean.toFixed(1)}`,
     ),
-    slots.group?.(group),
+    slots.group?.(group, members.filter(findingTest())),
     trendChart(members, recordWord()),
     claims(group),
     quoteList(group, passages),
@@ -69,6 +70,10 @@ function claims({ rising, excesses, newPeople }) {
 
 function quoteList(group, passages) {
   const box = el("div");
+  const showAll = () => {
+    changeSettings({ all: "1" });
+    draw(group.members);
+  };
   const draw = (quotes) => {
     const isPart = quotes.length < group.members.length;
     const whole = number(group.members.length);
@@ -79,8 +84,7 @@ function quoteList(group, passages) {
         isPart
           ? `${number(quotes.length)} of ${whole} quotes match the filters`
           : counted(quotes.length, "quote"),
-        isPart &&
-          el("button.text", { type: "button", onclick: () => draw(group.members) }, "Show all"),
+        isPart && el("button.text", { type: "button", onclick: showAll }, "Show all"),
       ),
       pagedList(
         `quotes ${group.id}`,
@@ -92,6 +96,6 @@ function quoteList(group, passages) {
     );
   };
   const matching = group.members.filter(findingTest());
-  draw(matching.length ? matching : group.members);
+  draw(matching.length && !setting("all") ? matching : group.members);
   return box;
 }
