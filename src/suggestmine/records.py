@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+# The kinds of block. An aside is a signature, a footer or the header of a quoted mail.
+PROSE, CODE, QUOTE, ASIDE = "prose", "code", "quote", "aside"
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -12,6 +15,15 @@ class Passage:
     field: str
     text: str
     question: str | None = None  # the wording that a survey answer responds to
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A stretch of a post as it was written. Only its prose is mined."""
+
+    kind: str
+    text: str
+    links: tuple[tuple[str, str], ...] = ()  # each link's words, if it has any, and its address
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +63,8 @@ class Record:
     link: str | None = None
     segments: Mapping[str, str] = field(default_factory=dict)
     placement: Placement | None = None
+    blocks: tuple[Block, ...] = ()  # the whole post, where its passages leave something out
+    account: str | None = None  # tells people apart where `author` is only a name that they chose
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,9 @@ class Marks:
     def of_title(self, thread_id: str) -> str:
         return short_hash(self._salt, "title", thread_id)
 
+    def of_quotes(self, thread_id: str) -> str:
+        return short_hash(self._salt, "quotes", thread_id)
+
     def of_row(self, row: Row, source: str) -> list[str]:
         """A row that shares any one of these is that record again."""
         parts: list[tuple[object, ...]] = [

@@ -10,13 +10,15 @@ from itertools import accumulate, pairwise, starmap
 import numpy as np
 
 from suggestmine.suggestions.classifier import Classifier
-from suggestmine.suggestions.kinds import KINDS
+from suggestmine.suggestions.kinds import KINDS, OPENING_POST_CONTEXT, REPLY_CONTEXT
 from suggestmine.text.language import is_foreign
+from suggestmine.text.machine_lines import code_blanked
 from suggestmine.text.sentences import sentence_spans
 from suggestmine.workspace.resume import ResumeCache
 from suggestmine.workspace.sentences import Job, Scored, Sentence
 
 _BATCH_CHARS = 200_000  # enough for full batches of every length; a few seconds of work
+_OF_POSTS = (OPENING_POST_CONTEXT, REPLY_CONTEXT)
 # What survey tools write into a blank answer. To the model it reads as a complaint.
 _NO_ANSWER = re.compile(
     r"\W{0,3}(did(n't| not) (answer|respond|comment)|not (answered|provided|given|completed)"
@@ -77,7 +79,7 @@ def score_batch(
 def _sentences(job: Job) -> list[Sentence]:
     return [
         Sentence(number, start, end, text[start:end])
-        for number, (text, _) in enumerate(job.passages)
+        for number, (text, context) in enumerate(job.passages)
         if not _NO_ANSWER.fullmatch(text)
-        for start, end in sentence_spans(text)
+        for start, end in sentence_spans(code_blanked(text) if context in _OF_POSTS else text)
     ]

@@ -7,7 +7,8 @@ from itertools import islice
 from suggestmine.readers.core.json_values import json_values
 from suggestmine.readers.core.source import UNDECODABLE, Source
 from suggestmine.readers.registry import EXPORTS, LAYOUTS
-from suggestmine.readers.services import mbox, stackexchange
+from suggestmine.readers.services import stackexchange
+from suggestmine.readers.services.mail import mbox
 from suggestmine.readers.tables.delimited import sniff
 
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"

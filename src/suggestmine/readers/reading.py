@@ -41,7 +41,8 @@ def read(
         source = [Path(source)]
     is_list = isinstance(source, list | tuple)
     if not (is_list and any(isinstance(item, os.PathLike) for item in source)):
-        return table_records(read_objects(Source(Path(), "input", options, log), source))
+        objects = read_objects(Source(Path(), "input", options, log), source)
+        return _linked(table_records(objects), options)
     return _read_inputs(_join(find_sources(source, options, log)))
 
 
@@ -133,7 +134,7 @@ def _read_inputs(inputs: list[_Input]) -> Iterator[Record]:
     known = len(log.detected)
     for index, input in enumerate(inputs):
         prefix = prefixes.get(index)
-        for record in _records(input, refusals):
+        for record in _linked(_records(input, refusals), input.sources[0].options):
             if prefix and record.placement:
                 thread_id = f"{prefix}/{record.placement.thread_id}"
                 record = replace(record, placement=replace(record.placement, thread_id=thread_id))
@@ -143,6 +144,10 @@ def _read_inputs(inputs: list[_Input]) -> Iterator[Record]:
     if refusals and len(log.detected) == known:
         raise refusals[0]
     _pass_over(log, refusals)
+
+
+def _linked(records: Iterator[Record], options: ReadOptions) -> Iterator[Record]:
+    return (replace(r, link=options.link_to(r)) for r in records) if options.address else records
 
 
 def _records(input: _Input, refusals: list[InputError]) -> Iterator[Record]:

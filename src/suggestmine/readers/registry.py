@@ -15,7 +15,6 @@ from suggestmine.readers.services import (
     discourse,
     github,
     google_business,
-    mbox,
     play_api,
     reddit,
     slack,
@@ -24,6 +23,7 @@ from suggestmine.readers.services import (
     thread_lines,
     zendesk,
 )
+from suggestmine.readers.services.mail import mbox
 from suggestmine.readers.tables import (
     discord_csv,
     jira,

@@ -1,11 +1,15 @@
-"""Reduce HTML and Markdown to what the author wrote: no tags, quoted text or blocks of code."""
+"""Split HTML and Markdown into the author's own words, and the quotes and code among them."""
 
 import html
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING
+
+from suggestmine.records import CODE, PROSE, QUOTE, Block
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -20,9 +24,8 @@ _BLOCKS = (
 _BLOCK_TAGS = frozenset(_BLOCKS.split())
 _UNSEEN_TAGS = frozenset({"head", "script", "style", "svg", "template", "del", "s", "strike"})
 _QUOTE_CLASSES = frozenset({"quote", "gmail_quote", "yahoo_quoted", "moz-cite-prefix"})
-_UNSEEN_CLASSES = frozenset(
-    {"onebox", "lightbox-wrapper", "gmail_signature", "moz-signature", "signature", "poll"}
-)
+_PREVIEW_CLASSES = frozenset({"onebox", "lightbox-wrapper"})
+_UNSEEN_CLASSES = _PREVIEW_CLASSES | {"gmail_signature", "moz-signature", "signature", "poll"}
 # Inline code this short is a word of its sentence: "add a `--force` flag".
 _INLINE_CODE_CHARS = 80
 # Both parsers are quadratic in how deeply their input nests, so they get bounded pieces.
@@ -50,33 +53,21 @@ class Cleaned:
     had_quote: bool = False
     had_code: bool = False
     had_link: bool = False
+    blocks: tuple[Block, ...] = ()  # all that was written; none if `text` is all
+
+    @property
+    def whole(self) -> tuple[Block, ...]:
+        return self.blocks or (Block(PROSE, self.text),)
 
 
 def from_html(markup: str) -> Cleaned:
     """The visible text of HTML, a line to a block."""
-    from selectolax.lexbor import LexborHTMLParser
-
-    parts: list[str] = []
     seen: set[str] = set()
-    for piece in _pieces(markup, _HTML_PIECE_CHARS, "<"):
-        pending: list[LexborNode | None] = [LexborHTMLParser(piece).body]
-        while pending:
-            node = pending.pop()
-            if node is None:  # the end of a block
-                parts.append("\n")
-            elif node.tag == "-text":
-                parts.append((node.text_content or "").replace("\n", " "))
-            else:
-                role = _role(node)
-                seen.add(role)
-                if node.tag in _BLOCK_TAGS:
-                    parts.append("\n")
-                    pending.append(None)
-                if role not in ("quote", "code", "unseen"):
-                    pending.extend(reversed(list(node.iter(include_text=True))))
-    text = _tidy("".join(parts))
+    pieces = list(_html_pieces(markup, seen))
+    text = _tidy("".join(piece.text for piece in pieces if piece.kind == PROSE))
+    had_code = bool(seen & {CODE, "inline code"})
     had_link = "link" in seen or bool(URL.search(text))
-    return Cleaned(text, "quote" in seen, bool(seen & {"code", "inline code"}), had_link)
+    return Cleaned(text, QUOTE in seen, had_code, had_link, joined(pieces))
 
 
 def from_markdown(markup: str, *, allow_html: bool = False) -> Cleaned:
@@ -105,20 +96,87 @@ def from_cell(text: str) -> Cleaned:
     return Cleaned(text)
 
 
+def with_links(cleaned: Cleaned, links: Iterable[tuple[str, str]]) -> Cleaned:
+    """For markup whose links were reduced to their words before it was cleaned."""
+    found = Block(PROSE, "", tuple(link for link in links if URL.match(link[1])))
+    return replace(cleaned, blocks=joined([*cleaned.whole, found]))
+
+
+def joined(pieces: Iterable[Block], separator: str = "") -> tuple[Block, ...]:
+    """A block for each run of one kind, without the empty ones. Code keeps its spacing."""
+    blocks = []
+    for kind, run in groupby(pieces, attrgetter("kind")):
+        own = list(run)
+        text = separator.join(piece.text for piece in own)
+        text = text.rstrip().lstrip("\r\n") if kind == CODE else _tidy(text)
+        links = tuple(link for piece in own for link in piece.links)
+        if text or links:
+            blocks.append(Block(kind, text, links))
+    return tuple(blocks)
+
+
+def _html_pieces(markup: str, seen: set[str]) -> Iterator[Block]:
+    """In reading order. `seen` gains the role of each element that stands in the prose."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    for piece in _pieces(markup, _HTML_PIECE_CHARS, "<"):
+        # Each node with the kind of text around it, and whether its line breaks count.
+        pending: list[tuple[LexborNode | None, str, bool]] = [
+            (LexborHTMLParser(piece).body, PROSE, False)
+        ]
+        while pending:
+            node, kind, is_verbatim = pending.pop()
+            if node is None:  # the end of a block
+                yield Block(kind, "\n")
+            elif node.tag == "-text":
+                text = node.text_content or ""
+                yield Block(kind, text if is_verbatim else text.replace("\n", " "))
+            else:
+                role = _role(node)
+                if node.tag in _BLOCK_TAGS:
+                    yield Block(kind, "\n")
+                    pending.append((None, kind, False))
+                if kind == PROSE:
+                    seen.add(role)
+                    kind = role if role in (QUOTE, CODE) else kind
+                if link := _link(node, role):
+                    yield Block(kind, "", (link,))
+                if role != "unseen":
+                    children = reversed(list(node.iter(include_text=True)))
+                    pending += [(child, kind, is_verbatim or role == CODE) for child in children]
+
+
+def _link(node: "LexborNode", role: str) -> tuple[str, str] | None:
+    """The words and address of a link. A picture or a preview has only an address."""
+    words, address = "", None
+    if role == "link":
+        words, address = " ".join(node.text().split()), node.attributes.get("href")
+    elif node.tag == "img" and "emoji" not in _classes(node):
+        address = node.attributes.get("src")
+    elif role == "unseen" and node.is_element_node and _PREVIEW_CLASSES & _classes(node):
+        anchor = node.css_first("a")
+        address = anchor.attributes.get("href") if anchor else None
+    return (words, "".join(address.split())) if address and URL.match(address) else None
+
+
+def _classes(node: "LexborNode") -> set[str]:
+    return set((node.attributes.get("class") or "").split())
+
+
 def _role(node: "LexborNode") -> str:
     tag = node.tag or "-"
     if tag in _UNSEEN_TAGS or tag.startswith(("-", "_", "!")):
         return "unseen"
-    classes = (node.attributes.get("class") or "").split()
+    classes = _classes(node)
     if tag == "blockquote" or not _QUOTE_CLASSES.isdisjoint(classes):
-        return "quote"
+        return QUOTE
     if not _UNSEEN_CLASSES.isdisjoint(classes):
         return "unseen"
     if tag == "code":
-        return "inline code" if len(node.text()) <= _INLINE_CODE_CHARS else "code"
+        return "inline code" if len(node.text()) <= _INLINE_CODE_CHARS else CODE
     if tag == "a" and "mention" not in classes and "anchor" not in classes:
         return "link"
-    return "code" if tag == "pre" else "text"
+    return CODE if tag == "pre" else "text"
 
 
 def _tidy(text: str) -> str:

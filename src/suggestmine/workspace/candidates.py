@@ -14,7 +14,10 @@ from suggestmine.identity.twins import Known, Pairing
 from suggestmine.workspace.sources import load_exports
 from suggestmine.workspace.versions import current_passages
 
-ROW = "s.position, s.record_id, s.author, s.time, s.thread_id, s.text_digest, s.details"
+ROW = (
+    "s.position, s.record_id, s.author, s.time, s.thread_id, s.text_digest,"
+    " json_remove(s.details, '$.whole') AS details"
+)
 # The same text on about the same day, or with no time, or under the same id. Every file that
 # counts from 1 shares its ids, so here and below an id needs a second reason to be looked at.
 _TWINS = f"""

@@ -20,6 +20,7 @@ def erase_if_due(db: sqlite3.Connection, folder: Path) -> None:
     for cache in folder.glob(f"{RESUME_FILE}*"):
         cache.unlink()
     db.execute("INSERT INTO passage_words (passage_words) VALUES ('rebuild')")
+    db.execute("INSERT INTO whole_words (whole_words) VALUES ('rebuild')")
     db.execute("VACUUM")
     is_busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     if is_busy:

@@ -12,10 +12,12 @@ from suggestmine.readers import ReadLog
 from suggestmine.records import Record
 from suggestmine.text.normalise import encodable, short_hash
 from suggestmine.workspace import sources, versions
+from suggestmine.workspace.accounts import name_accounts
 from suggestmine.workspace.candidates import match
 from suggestmine.workspace.staging import stage
 from suggestmine.workspace.thread_names import forget_empty_threads, name_threads
 from suggestmine.workspace.tombstones import keep_out
+from suggestmine.workspace.whole_posts import index_wholes
 
 _ROWS = """
     SELECT *, row_number() OVER (PARTITION BY text_digest, thread_id, author, time
@@ -50,6 +52,7 @@ def ingest(
     """`log` is that of the reader behind `records`. It is told of any doubts."""
     intake, log = Intake(), log or ReadLog()
     copies = stage(db, records)
+    name_accounts(db)
     staged = db.execute("SELECT source FROM staged GROUP BY source ORDER BY min(position)")
     skipped_in = {encodable(source): counts for source, counts in log.skipped_in.items()}
     for source in dict.fromkeys([*(row[0] for row in staged), *skipped_in]):
@@ -108,6 +111,7 @@ def _store(
         values = (record, export.reading, *(row[name] for name in _SIGHTED), earlier_text)
         db.execute(f"INSERT INTO sightings VALUES (?{', ?' * 9})", values)
     versions.index_words(db, last_key + 1, last_key + export.records)
+    index_wholes(db, last_key + 1, last_key + export.records)
 
 
 def _insert(db: sqlite3.Connection, row: sqlite3.Row, run: int) -> int:

@@ -18,6 +18,7 @@ from suggestmine.workspace.sources import count_removed
 from suggestmine.workspace.thread_names import forget_empty_threads
 from suggestmine.workspace.tombstones import bury, marks_of
 from suggestmine.workspace.versions import current_passages, rebuild
+from suggestmine.workspace.whole_posts import drop_quotes, threads_quoting
 
 _REPEATS_OF_A_SENTENCE = 5
 
@@ -43,6 +44,7 @@ def _remove(db: sqlite3.Connection, target: Target) -> None:
     wordings = {wording for (wording,) in db.execute(said, (touched,))}
 
     _mind_threads(db, target)
+    _mind_quotes(db, target)
     if target.sources:
         _drop_sources(db, target)
     else:
@@ -85,7 +87,8 @@ def _leave_tombstones(db: sqlite3.Connection, target: Target) -> None:
         f" JOIN readings USING (reading) WHERE record {AMONG} ORDER BY record",
         (json.dumps(target.records),),
     ).fetchall()
-    graves = [[marks.of_author(author)] for author in target.authors]
+    accounts = {json.loads(s["details"]).get("account") for s in sightings if target.authors}
+    graves = [[marks.of_author(name)] for name in filter(None, (*target.authors, *accounts))]
     for record, own in groupby(sightings, itemgetter("record")):
         graves.append([])
         for sighting in own:
@@ -120,6 +123,14 @@ def _mind_threads(db: sqlite3.Connection, target: Target) -> None:
             )
             db.execute(untitle, (thread_id,))
             bury(db, [[marks_of(db).of_title(thread_id)]])
+
+
+def _mind_quotes(db: sqlite3.Connection, target: Target) -> None:
+    """Replies quote what they answer, cut and wrapped anew, so such a thread keeps no quotes."""
+    threads = threads_quoting(db, target.records)
+    drop_quotes(db, threads)
+    if not target.sources:
+        bury(db, [[marks_of(db).of_quotes(thread_id)] for thread_id in threads])
 
 
 def _labels_of(db: sqlite3.Connection, uids: dict[int, str]) -> list[tuple[int, int, str]]:

@@ -51,7 +51,8 @@ def unscored(db: sqlite3.Connection, fingerprint: str) -> Iterator[Job]:
     while keys := db.execute(page, (fingerprint, last)).fetchall():
         for last, rows in _passages(db, [key for (key,) in keys]).items():
             # A reply by staff is the maker's, so it belongs to its thread but asks for nothing.
-            own = (row for row in rows if row["opens"] or not row["staff"])
+            # Nor does a bot or an announcement.
+            own = (r for r in rows if not r["is_bot"] and (r["opens"] or not r["staff"]))
             yield Job(last, [(row["text"], row["context"]) for row in own])
 
 
@@ -74,7 +75,7 @@ def store_verdicts(db: sqlite3.Connection, keys: Sequence[int], verdicts: Verdic
 
 def _passages(db: sqlite3.Connection, records: list[int]) -> dict[int, list[sqlite3.Row]]:
     rows = db.execute(
-        "SELECT record, uid, passage, text, context, opens, staff"
+        "SELECT record, uid, passage, text, context, opens, staff, is_bot"
         " FROM passages JOIN records USING (record)"
         " WHERE record IN (SELECT value FROM json_each(?)) ORDER BY passage",
         (json.dumps(records),),

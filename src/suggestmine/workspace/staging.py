@@ -11,6 +11,7 @@ from suggestmine.records import Passage, Placement, Record
 from suggestmine.suggestions.kinds import OPENING_POST_CONTEXT, REPLY_CONTEXT
 from suggestmine.text.normalise import encodable, short_hash
 from suggestmine.workspace.store import timestamp
+from suggestmine.workspace.whole_posts import pack
 
 PLACEMENT = tuple(field.name for field in fields(Placement) if field.name != "thread_id")
 
@@ -61,6 +62,7 @@ def _staged_row(record: Record) -> tuple[object, ...]:
     details = {"rating": record.rating, "link": record.link, "segments": dict(record.segments)}
     if place:
         details |= {name: getattr(place, name) for name in PLACEMENT}
+        details |= {"whole": pack(record.blocks), "account": record.account}
     # Equal rows of one file are separate people, unless they have one id as well.
     questions = [passage.question for passage in passages]
     writing = (record.source, thread_id, record.id, record.author, time, text_digest, questions)

@@ -1,5 +1,6 @@
 """Keep removed people and records out when their export is mined again."""
 
+import json
 import secrets
 import sqlite3
 from collections.abc import Collection, Iterable
@@ -8,6 +9,7 @@ from suggestmine.identity.marks import Marks
 from suggestmine.identity.rows import Row
 from suggestmine.workspace.candidates import staged_rows
 from suggestmine.workspace.store import get_setting, put_settings
+from suggestmine.workspace.whole_posts import drop_staged_quotes
 
 
 def marks_of(db: sqlite3.Connection) -> Marks:
@@ -29,7 +31,7 @@ def keep_out(db: sqlite3.Connection, source: str, known: Collection[int]) -> lis
         return []
     marks, removed = marks_of(db), []
     used: set[int] = set()  # one record keeps out one row, not all who gave that answer
-    untitled = set()
+    untitled, unquoted = set(), set()
 
     def graves(*own: str) -> list[int]:
         query = "SELECT grave FROM tombstones WHERE mark = ?"
@@ -39,10 +41,18 @@ def keep_out(db: sqlite3.Connection, source: str, known: Collection[int]) -> lis
         own = [] if row.position in known else graves(*marks.of_row(row, source))
         free = [grave for grave in own if grave not in used][:1]
         used.update(free)
-        if free or (row.author and graves(marks.of_author(row.author))):
+        names = filter(None, (row.author, json.loads(row.details).get("account")))
+        if free or graves(*map(marks.of_author, names)):
             removed.append(row)
         elif row.thread_id and graves(marks.of_title(row.thread_id)):
             untitled.add(row.position)
+        if row.thread_id and graves(marks.of_quotes(row.thread_id)):
+            unquoted.add(row.position)
+    # A removed person may have written again, in a thread that is new here.
+    lost = {row.thread_id for row in removed if row.thread_id}
+    unquoted |= {row.position for row in staged_rows(db, source) if row.thread_id in lost}
+    bury(db, [[mark] for mark in map(marks.of_quotes, lost) if not graves(mark)])
+    drop_staged_quotes(db, unquoted)
     db.executemany("DELETE FROM staged WHERE position = ?", [(row.position,) for row in removed])
     db.executemany(
         "UPDATE staged SET details = json_set(details, '$.title', NULL) WHERE position = ?",

@@ -7,7 +7,7 @@ from typing import Any
 from suggestmine.workspace.staging import PLACEMENT
 
 _LASTING = ("author", "time", "rating", "link")
-_POST = ("thread_id", *PLACEMENT)
+_POST = ("thread_id", "whole", *PLACEMENT)
 _COLUMNS = ("source", "record_id", "segments", *_LASTING, *_POST)
 _INSERT = f"""
     INSERT INTO records (uid, first_run, text_digest, {", ".join(_COLUMNS)})
@@ -87,6 +87,6 @@ def _insert_passages(db: sqlite3.Connection, record: int, passages: str) -> None
 
 
 def _columns(row: sqlite3.Row) -> dict[str, Any]:
-    details = dict.fromkeys(PLACEMENT) | json.loads(row["details"])
+    details = dict.fromkeys(_POST) | json.loads(row["details"])
     own = {name: row[name] for name in ("source", "record_id", "author", "time", "thread_id")}
     return details | own | {"segments": json.dumps(details["segments"], ensure_ascii=False)}

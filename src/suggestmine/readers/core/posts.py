@@ -10,7 +10,7 @@ from typing import Any
 
 from suggestmine.readers.core.log import DELETED, NO_TEXT, ONLY_QUOTES
 from suggestmine.readers.core.source import Source
-from suggestmine.records import Passage, Placement, Record
+from suggestmine.records import PROSE, Block, Passage, Placement, Record
 from suggestmine.text.markup import Cleaned
 
 _REMOVED = frozenset({"[deleted]", "[removed]", "[ Removed by Reddit ]", "[deleted by user]"})
@@ -45,7 +45,14 @@ def make_post(
             source.log.skip(DELETED)
         else:
             source.log.skip(ONLY_QUOTES if placement.had_quote or placement.had_code else NO_TEXT)
-    return Record(source.name, post_id, passages, placement=placement, **about)
+    blocks = () if deleted else _whole(bodies)
+    return Record(source.name, post_id, passages, placement=placement, blocks=blocks, **about)
+
+
+def _whole(bodies: Mapping[str, Cleaned]) -> tuple[Block, ...]:
+    """Nothing, where the passages say it all."""
+    blocks = [block for body in bodies.values() for block in body.whole]
+    return tuple(blocks) if any(block.kind != PROSE or block.links for block in blocks) else ()
 
 
 def scratch_database(schema: str) -> sqlite3.Connection:

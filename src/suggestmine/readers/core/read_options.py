@@ -1,8 +1,10 @@
 """What a user can say about an input, in place of a guess."""
 
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from suggestmine.errors import InputError
+from suggestmine.records import Record
 
 ROLES = ("id", "author", "time", "rating", "link", "thread", "reply_to")
 
@@ -26,12 +28,16 @@ class ReadOptions:
     separator: str | None = None
     date_order: str | None = None
     strict: bool = False
+    address: str | None = None  # a `link` that is no column: the site's, or a pattern with {id}
 
     def __post_init__(self) -> None:
         text: object = self.text
         object.__setattr__(
             self, "text", (text,) if isinstance(text, str) else (*(self.text or ()),)
         )
+        if self.link and self.link.lower().startswith(("http://", "https://")):
+            object.__setattr__(self, "address", self.link)
+            object.__setattr__(self, "link", None)
         if self.separator is not None:
             object.__setattr__(self, "separator", _separator_named(self.separator))
         if self.date_order not in (None, "dmy", "mdy"):
@@ -42,6 +48,20 @@ class ReadOptions:
             raise InputError(
                 f'--encoding "{self.encoding}" is unknown. Use a name like utf-8, utf-16 or cp1252.'
             ) from None
+
+    def page(self, path: str) -> str | None:
+        """The address of one of the site's pages, if the site's own was given."""
+        if not self.address or "{" in self.address:
+            return None
+        return f"{self.address.rstrip('/')}/{path}"
+
+    def link_to(self, record: Record) -> str | None:
+        """A pattern wins over the export's own link. Any other address gets the id appended."""
+        thread_id = record.placement.thread_id if record.placement else record.id
+        own, thread = (quote(name, "@", errors="replace") for name in (record.id, thread_id))
+        if self.address and "{" in self.address:
+            return self.address.replace("{id}", own).replace("{thread}", thread)
+        return record.link or self.page(own)
 
 
 def _separator_named(name: str) -> str:

@@ -2,20 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from suggestmine.readers.core.json_values import json_objects
 from suggestmine.readers.core.log import BROKEN, NOT_A_POST, PRIVATE
 from suggestmine.readers.core.posts import make_post
 from suggestmine.readers.core.source import Source
-from suggestmine.readers.core.values import as_author, as_count, as_list, as_name, as_text, dig
-from suggestmine.records import Placement, Record
+from suggestmine.readers.core.values import as_author, as_count, as_list, as_name, as_text, as_votes, dig
+from suggestmine.records import PROSE, Placement, Record
 from suggestmine.text.dates import parse_time
-from suggestmine.text.markup import from_html, from_markdown
-from suggestmine.text.quotes import without_bbcode
+from suggestmine.text.markup import Cleaned, from_html, from_markdown, joined
+from suggestmine.text.quotes import bbcode_blocks, without_bbcode
 
 _REGULAR, _STAFF_COLOURED, _WHISPER = 1, 2, 4
+_LIKE = 2
 _TOPICS_NAMED = 5
 
 
@@ -24,6 +25,8 @@ class _Topic:
     title: str | None = None
     expected: int = 0
     is_private: bool = False
+    is_pinned: bool = False
+    is_closed: bool | None = None
     accepted: set[int] = field(default_factory=set)
     post_ids: dict[int, str] = field(default_factory=dict)  # by post number
 
@@ -87,6 +90,8 @@ def _index(sources: list[Source]) -> dict[str, _Topic]:
             topic.title = topic.title or as_name(page.get("title") or dig(post, "topic_title"))
             topic.expected = max(topic.expected, listed or as_count(page.get("posts_count")))
             topic.accepted |= accepted
+            topic.is_pinned |= bool(page.get("pinned_at"))
+            topic.is_closed = bool(page["closed"]) if "closed" in page else topic.is_closed
             archetype = page.get("archetype") or dig(post, "topic_archetype")
             topic.is_private |= archetype == "private_message"
             topic.post_ids[as_count(dig(post, "post_number"))] = as_text(dig(post, "id"))
@@ -96,6 +101,7 @@ def _index(sources: list[Source]) -> dict[str, _Topic]:
 def _record(source: Source, post: dict[str, Any], topic_id: str, topic: _Topic) -> Record:
     number = as_count(post.get("post_number"))
     parent = as_count(post.get("reply_to_post_number"))
+    actions = as_list(post.get("actions_summary"))
     placement = Placement(
         topic_id,
         title=topic.title,
@@ -104,11 +110,14 @@ def _record(source: Source, post: dict[str, Any], topic_id: str, topic: _Topic) 
         reply_to=topic.post_ids.get(parent) if parent else None,
         accepted=post.get("accepted_answer") is True or number in topic.accepted,
         staff=bool(post["staff"]) if "staff" in post else None,
+        votes=next((as_votes(a.get("count", 0)) for a in actions if dig(a, "id") == _LIKE), None),
+        is_closed=topic.is_closed if number == 1 else None,
+        is_bot=(as_votes(post.get("user_id")) or 0) < 0 or (number == 1 and topic.is_pinned),
     )
     if post.get("cooked") or not post.get("raw"):
         bodies = {"cooked": from_html(as_text(post.get("cooked")))}
     else:
-        bodies = {"raw": from_markdown(without_bbcode(as_text(post["raw"]))[0], allow_html=True)}
+        bodies = {"raw": _from_raw(as_text(post["raw"]))}
     return make_post(
         source,
         as_text(post["id"]),
@@ -117,4 +126,18 @@ def _record(source: Source, post: dict[str, Any], topic_id: str, topic: _Topic) 
         deleted=any(post.get(flag) for flag in ("hidden", "user_deleted", "deleted_at")),
         author=as_author(post.get("username")),
         time=parse_time(post.get("created_at")),
+        link=source.options.page(f"t/{topic_id}/{number}"),
     )
+
+
+def _from_raw(markup: str) -> Cleaned:
+    parts = bbcode_blocks(markup)
+    own = from_markdown(without_bbcode(markup), allow_html=True)
+    if all(part.kind == PROSE for part in parts):
+        return own
+    rendered = (
+        from_markdown(part.text, allow_html=True).blocks if part.kind == PROSE else ()
+        for part in parts
+    )
+    blocks = (block for part, own in zip(parts, rendered, strict=True) for block in own or [part])
+    return replace(own, blocks=joined(blocks, "\n"))

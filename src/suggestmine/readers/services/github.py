@@ -17,6 +17,7 @@ from suggestmine.readers.core.values import (
     as_list,
     as_name,
     as_text,
+    as_votes,
     dig,
     segments_of,
 )
@@ -29,6 +30,7 @@ Issue = tuple[str, str]  # repository and number
 
 _ADDRESS = re.compile(r"/([^/]+/[^/]+)/(issues|pulls?|discussions)/(\d+)")
 _STAFF = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
+_ANNOUNCEMENTS = "Announcements"  # the category in which only maintainers may start a discussion
 _GH_COMMENT_LIMIT = 100
 # `gh` gives a comment's author as a bare login, without the "[bot]" that marks an app.
 _APPS = frozenset({"github-actions", "stale", "dependabot", "renovate", "codecov", "dosubot"})
@@ -76,14 +78,16 @@ def read(sources: list[Source]) -> Iterator[Record]:
                 opens = position == 0 and "title" in item
                 if issue in index.pull_requests:
                     source.log.skip("pull request")
-                elif _is_bot(post):
+                elif _is_bot(post) and not opens:  # people may still discuss what it filed
                     source.log.skip(BOT)
                 elif "node_id" not in post and _gh_name(post, issue) in index.from_rest:
                     source.log.skip("also in another file")
                 else:
                     accepted = post.get("isAnswer") is True or (answer or 0) == post.get("id")
                     placement = Placement(
-                        thread_id, opens=opens, reply_to=parent, accepted=accepted
+                        thread_id, opens=opens, reply_to=parent, accepted=accepted,
+                        # In a discussion, only what stands directly under the question answers it.
+                        is_comment=parent is not None if _is_discussion(item) else None,
                     )
                     yield _record(
                         source, post, placement, number if opens else f"{number}-{position}"
@@ -121,6 +125,10 @@ def _nested_comments(item: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str
 def _nodes(listed: Any) -> list[dict[str, Any]]:
     objects = (entry for entry in as_list(listed) if isinstance(entry, dict))
     return [node for entry in objects for node in _unwrapped(entry) if "body" in node]
+
+
+def _is_discussion(item: dict[str, Any]) -> bool:
+    return "/discussions/" in as_text(item.get("url")) or not {"answer", "category"}.isdisjoint(item)
 
 
 def _is_partial(item: dict[str, Any]) -> bool:
@@ -167,9 +175,8 @@ def _index(sources: list[Source]) -> _Index:
 def _is_bot(post: dict[str, Any]) -> bool:
     user = post.get("user") or post.get("author")
     login = as_text(dig(user, "login"))
-    # An issue that a bot filed still opens a thread of people.
     marked = dig(user, "type") == "Bot" or dig(user, "is_bot") or login.endswith("[bot]")
-    return "title" not in post and bool(marked or login in _APPS)
+    return bool(marked or login in _APPS)
 
 
 def _record(source: Source, post: dict[str, Any], placement: Placement, fallback_id: str) -> Record:
@@ -179,7 +186,9 @@ def _record(source: Source, post: dict[str, Any], placement: Placement, fallback
     body = from_markdown(markup, allow_html=True)
     if body.had_quote:  # a reply by mail brings "On Monday, Ann wrote:" and a signature along
         body = replace(body, text=from_markdown(without_quotes(markup), allow_html=True).text)
-    listed = post.get("labels")
+    listed, state = post.get("labels"), as_text(post.get("state")).lower()
+    is_closed = state == "closed" if state else post.get("closed")
+    category = dig(post, "category", "name")
     listed = listed.get("nodes") if isinstance(listed, dict) else listed
     labels = [dig(label, "name") or label for label in as_list(listed)]
     return make_post(
@@ -190,14 +199,27 @@ def _record(source: Source, post: dict[str, Any], placement: Placement, fallback
             placement,
             title=as_name(post.get("title")),
             staff=association in _STAFF if association else None,
+            votes=_votes(post),
+            is_closed=is_closed if isinstance(is_closed, bool) else None,
+            is_bot=_is_bot(post) or category == _ANNOUNCEMENTS,
         ),
         deleted=post.get("isMinimized") is True,
         author=as_author(dig(user, "login") if isinstance(user, dict) else user),
         time=parse_time(post.get("created_at") or post.get("createdAt")),
         link=as_link(post.get("html_url") or post.get("url")),
-        segments=segments_of(
-            state=as_text(post.get("state")).lower(),
-            labels=labels,
-            category=dig(post, "category", "name"),
-        ),
+        segments=segments_of(state=state, labels=labels, category=category),
     )
+
+
+def _votes(post: dict[str, Any]) -> int | None:
+    """A discussion's upvotes, or else thumbs up less thumbs down."""
+    if "upvoteCount" in post:
+        return as_votes(post["upvoteCount"])
+    if dig(post, "reactions", "+1") is not None:
+        return as_count(dig(post, "reactions", "+1")) - as_count(dig(post, "reactions", "-1"))
+    thumbs = {
+        as_text(dig(group, "content")): as_count(dig(group, "users", "totalCount"))
+        for group in as_list(post.get("reactionGroups"))
+    }
+    net = thumbs.get("THUMBS_UP", 0) - thumbs.get("THUMBS_DOWN", 0)
+    return net if "reactionGroups" in post else None

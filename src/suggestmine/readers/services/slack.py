@@ -14,7 +14,7 @@ from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import as_author, as_text, dig, segments_of
 from suggestmine.records import Placement, Record
 from suggestmine.text.dates import parse_time
-from suggestmine.text.markup import from_chat
+from suggestmine.text.markup import from_chat, with_links
 
 _PEOPLE = ("users.json", "org_users.json")
 _PRIVATE_CONVERSATIONS = ("groups.json", "dms.json", "mpims.json")
@@ -81,12 +81,15 @@ def _record(
     stamp, user = as_text(message["ts"]), as_text(message.get("user"))
     prefix = channel and f"{channel}/"
     post_id, thread_id = prefix + stamp, prefix + (as_text(message.get("thread_ts")) or stamp)
-    text = html.unescape(_REFERENCE.sub(shown, as_text(message.get("text"))))
+    markup = as_text(message.get("text"))
+    text = html.unescape(_REFERENCE.sub(shown, markup))
+    references = (map(html.unescape, reference) for reference in _REFERENCE.findall(markup))
+    links = [(label, target) for _, target, label in references if label]
     opens = post_id == thread_id
     return make_post(
         source,
         post_id,
-        {"text": from_chat(text)},
+        {"text": with_links(from_chat(text), links)},
         Placement(thread_id, opens=opens, reply_to=None if opens else thread_id),
         deleted=message.get("subtype") == "tombstone",
         author=as_author(people.get(user) or dig(message, "user_profile", "name") or user),

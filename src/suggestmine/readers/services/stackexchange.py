@@ -4,11 +4,13 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from xml.etree import ElementTree
 
 from suggestmine.readers.core import limits
 from suggestmine.readers.core.log import BROKEN, CUT_OFF, NOT_A_POST
 from suggestmine.readers.core.posts import make_post, scratch_database
+from suggestmine.readers.core.read_options import ReadOptions
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import as_author, as_votes, segments_of
 from suggestmine.records import Placement, Record
@@ -16,6 +18,8 @@ from suggestmine.text.dates import parse_time
 from suggestmine.text.markup import from_html, from_markdown
 
 _QUESTION, _ANSWER = "1", "2"
+_COMMUNITY = "-1"  # the site's own account
+_SITE = re.compile(r"(?:[\w-]+\.)+(?:com|net)")
 _PLANTED = ("1000000001", "1000000010")  # made-up posts, with which recent dumps are watermarked
 _ROOT = re.compile(r"<(posts|comments)[\s/>]", re.IGNORECASE)
 _ROW_START = re.compile(r"<row(?=\s)")
@@ -59,8 +63,17 @@ def _root(source: Source) -> str:
     raise source.error("is not a Stack Exchange Posts.xml or Comments.xml. Leave out --format.")
 
 
+def _options(source: Source) -> ReadOptions:
+    """A dump unpacks into a folder that is named after its site."""
+    folder = source.path.resolve().parent.name
+    if source.options.address or not _SITE.fullmatch(folder):
+        return source.options
+    return replace(source.options, address=f"https://{folder}")
+
+
 def _posts(source: Source, index: sqlite3.Connection) -> Iterator[Record]:
     source.detect("stackexchange", "title", "Body")
+    page = _options(source).page
     for _, row in _rows(source):
         kind = row.get("PostTypeId")
         if kind not in (_QUESTION, _ANSWER) or row["Id"] in _PLANTED:
@@ -81,7 +94,9 @@ def _posts(source: Source, index: sqlite3.Connection) -> Iterator[Record]:
                 votes=as_votes(row.get("Score")),
                 is_comment=False,
                 is_closed="ClosedDate" in row if kind == _QUESTION else None,
+                is_bot=row.get("OwnerUserId") == _COMMUNITY,
             ),
+            link=page(f"{'a' if parent else 'q'}/{row['Id']}"),
             deleted="DeletionDate" in row,
             author=as_author(row.get("OwnerUserId") or row.get("OwnerDisplayName")),
             time=parse_time(row.get("CreationDate")),
@@ -91,6 +106,7 @@ def _posts(source: Source, index: sqlite3.Connection) -> Iterator[Record]:
 
 def _comments(source: Source, index: sqlite3.Connection) -> Iterator[Record]:
     source.detect("stackexchange", "Text")
+    page = _options(source).page
     for line, row in _rows(source):
         if (parent := row.get("PostId")) is None:
             source.fault(line, "a comment has no PostId", BROKEN)
@@ -107,7 +123,9 @@ def _comments(source: Source, index: sqlite3.Connection) -> Iterator[Record]:
                 reply_to=parent,
                 votes=as_votes(row.get("Score")),
                 is_comment=True,
+                is_bot=row.get("UserId") == _COMMUNITY,
             ),
+            link=page(f"posts/comments/{row['Id']}"),
             author=as_author(row.get("UserId") or row.get("UserDisplayName")),
             time=parse_time(row.get("CreationDate")),
         )

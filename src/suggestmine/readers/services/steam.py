@@ -27,7 +27,7 @@ def read(sources: list[Source]) -> Iterator[Record]:
         source.detect("steam", "review")
         reviews = (review for _, page in json_objects(source) for review in _reviews(page))
         for number, review in enumerate(reviews, 1):
-            text, _ = without_bbcode(_STEAM_TAG.sub("", as_text(dig(review, "review"))))
+            text = without_bbcode(_STEAM_TAG.sub("", as_text(dig(review, "review"))))
             yield from make_review(
                 source,
                 as_name(dig(review, "recommendationid")),

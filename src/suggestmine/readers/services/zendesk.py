@@ -18,6 +18,7 @@ from suggestmine.text.quotes import from_html_mail, from_mail
 
 _TICKET_ADDRESS = re.compile(r"(https://[^/]+)/api/v2/tickets/(\d+)")
 _ROLES = ("end-user", "agent", "admin")
+_SYSTEM = "-1"  # the author of what triggers and automations write
 
 
 @dataclass(slots=True)
@@ -30,6 +31,7 @@ class _Ticket:
     link: str | None = None
     segments: dict[str, str] = field(default_factory=dict)
     is_deleted: bool = False
+    is_closed: bool | None = None
     has_comments: bool = False
     is_opened: bool = False
 
@@ -149,6 +151,8 @@ def _note_fields(account: _Account, ticket_id: str, fields: dict[str, Any]) -> N
     copied = [*as_list(fields.get("collaborator_ids")), *as_list(fields.get("email_cc_ids"))]
     ticket.copied |= frozenset(map(as_text, copied))
     ticket.is_deleted |= fields.get("status") == "deleted"
+    if fields.get("status"):
+        ticket.is_closed = fields["status"] in ("solved", "closed")
     if address := _TICKET_ADDRESS.match(as_text(fields.get("url"))):
         ticket.link = f"{address[1]}/agent/tickets/{address[2]}"
     ticket.segments |= segments_of(
@@ -188,7 +192,7 @@ def _description(
         source,
         ticket_id,
         {"description": from_mail(as_text(ticket.get("description")))},
-        Placement(ticket_id, title=about.subject, opens=True),
+        Placement(ticket_id, title=about.subject, opens=True, is_closed=about.is_closed),
         author=about.requester,
         time=parse_time(ticket.get("created_at")),
         link=about.link,
@@ -216,6 +220,8 @@ def _comment(
             ticket_id,
             title=about.subject,
             opens=opens,
+            is_closed=about.is_closed if opens else None,
+            is_bot=author == _SYSTEM,
             staff=False if author == about.requester else staff,
         ),
         author=as_name(author),

@@ -1,0 +1,1 @@
+"""Mail archives: their mails, what each one says, who sent it and which thread it is in."""
