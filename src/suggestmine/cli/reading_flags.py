@@ -22,7 +22,10 @@ IdOption = Annotated[str | None, _flag("--id", "COLUMN", "The column of record i
 AuthorOption = Annotated[str | None, _flag("--author", "COLUMN", "The column of authors.")]
 TimeOption = Annotated[str | None, _flag("--time", "COLUMN", "The column of dates or times.")]
 RatingOption = Annotated[str | None, _flag("--rating", "COLUMN", "The column of ratings.")]
-LinkOption = Annotated[str | None, _flag("--link", "COLUMN|URL", "The column of web addresses, or the site's, or one with {id}.")]
+LinkOption = Annotated[
+    str | None,
+    _flag("--link", "COLUMN|URL", "The column of web addresses, or the site's, or one with {id}."),
+]
 ThreadOption = Annotated[
     str | None, _flag("--thread", "COLUMN", "The column that names each post's thread.")
 ]

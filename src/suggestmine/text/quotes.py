@@ -233,7 +233,9 @@ def _as_blocks(lines: list[Block], *, unwrap: bool) -> tuple[Block, ...]:
     for line in lines:  # a blank line ends no block
         kind = line.kind if line.text.strip() or not filled else filled[-1].kind
         filled.append(Block(kind, line.text.removeprefix(">") if kind == QUOTE else line.text))
-    runs = [(kind, [line.text for line in run]) for kind, run in groupby(filled, attrgetter("kind"))]
+    runs = [
+        (kind, [line.text for line in run]) for kind, run in groupby(filled, attrgetter("kind"))
+    ]
     return joined(
         Block(kind, "\n".join(_unwrapped(run) if unwrap and kind == PROSE else run))
         for kind, run in runs

@@ -18,9 +18,7 @@ _KINDS = {mark: kind for kind, mark in _MARKS.items()}
 _LINK = "@"  # then the address and the words of a link in the block above
 _OWN = (PROSE, CODE)
 _QUOTED_WORDS = 6  # so many in a row make a quote
-_UNQUOTED = (
-    "details = json_replace(details, '$.whole', own_part(json_extract(details, '$.whole')))"
-)
+_UNQUOTED = "details = json_replace(details, '$.whole', own_part(json_extract(details, '$.whole')))"
 
 
 def pack(blocks: Iterable[Block]) -> str | None:
@@ -85,8 +83,8 @@ def threads_quoting(db: sqlite3.Connection, records: Sequence[int]) -> set[str]:
     said: set[tuple[str, ...]] = set()
     threads = set()
     for thread_id, whole, text in db.execute(
-        "SELECT thread_id, whole, (SELECT group_concat(text, ' ') FROM passages WHERE record = r.record)"
-        " FROM records AS r WHERE record IN (SELECT value FROM json_each(?))",
+        "SELECT thread_id, whole, group_concat(text, ' ') FROM records LEFT JOIN passages"
+        " USING (record) WHERE record IN (SELECT value FROM json_each(?)) GROUP BY record",
         (json.dumps(records),),
     ):
         threads.add(thread_id)

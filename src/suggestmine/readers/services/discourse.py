@@ -9,7 +9,15 @@ from suggestmine.readers.core.json_values import json_objects
 from suggestmine.readers.core.log import BROKEN, NOT_A_POST, PRIVATE
 from suggestmine.readers.core.posts import make_post
 from suggestmine.readers.core.source import Source
-from suggestmine.readers.core.values import as_author, as_count, as_list, as_name, as_text, as_votes, dig
+from suggestmine.readers.core.values import (
+    as_author,
+    as_count,
+    as_list,
+    as_name,
+    as_text,
+    as_votes,
+    dig,
+)
 from suggestmine.records import PROSE, Placement, Record
 from suggestmine.text.dates import parse_time
 from suggestmine.text.markup import Cleaned, from_html, from_markdown, joined

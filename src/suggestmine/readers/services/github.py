@@ -85,7 +85,10 @@ def read(sources: list[Source]) -> Iterator[Record]:
                 else:
                     accepted = post.get("isAnswer") is True or (answer or 0) == post.get("id")
                     placement = Placement(
-                        thread_id, opens=opens, reply_to=parent, accepted=accepted,
+                        thread_id,
+                        opens=opens,
+                        reply_to=parent,
+                        accepted=accepted,
                         # In a discussion, only what stands directly under the question answers it.
                         is_comment=parent is not None if _is_discussion(item) else None,
                     )
@@ -128,7 +131,9 @@ def _nodes(listed: Any) -> list[dict[str, Any]]:
 
 
 def _is_discussion(item: dict[str, Any]) -> bool:
-    return "/discussions/" in as_text(item.get("url")) or not {"answer", "category"}.isdisjoint(item)
+    return "/discussions/" in as_text(item.get("url")) or not {"answer", "category"}.isdisjoint(
+        item
+    )
 
 
 def _is_partial(item: dict[str, Any]) -> bool:

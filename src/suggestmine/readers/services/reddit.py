@@ -9,7 +9,14 @@ from suggestmine.readers.core.json_values import json_objects
 from suggestmine.readers.core.log import BOT, BROKEN
 from suggestmine.readers.core.posts import make_post
 from suggestmine.readers.core.source import Source
-from suggestmine.readers.core.values import as_author, as_link, as_name, as_text, as_votes, segments_of
+from suggestmine.readers.core.values import (
+    as_author,
+    as_link,
+    as_name,
+    as_text,
+    as_votes,
+    segments_of,
+)
 from suggestmine.records import Placement, Record
 from suggestmine.text.dates import parse_time
 from suggestmine.text.markup import from_markdown
@@ -56,7 +63,8 @@ def _record(source: Source, post: dict[str, Any]) -> Record:
             staff=post.get("distinguished") in ("moderator", "admin"),
             votes=as_votes(post.get("score")),
             is_closed=bool(post["locked"]) if opens and "locked" in post else None,
-            is_bot=opens and (post.get("stickied") is True or post.get("author") == "AutoModerator"),
+            is_bot=opens
+            and (post.get("stickied") is True or post.get("author") == "AutoModerator"),
         ),
         author=as_author(post.get("author")),
         time=parse_time(post.get("created_utc")),

@@ -93,7 +93,9 @@ def _posts(table: Table, source: Source, people: dict[str, str]) -> Iterator[Rec
             source,
             key,
             {"Description": _from_wiki(field["description"])},
-            replace(thread, opens=True, position=0, votes=as_votes(field["votes"]), is_closed=is_closed),
+            replace(
+                thread, opens=True, position=0, votes=as_votes(field["votes"]), is_closed=is_closed
+            ),
             author=as_author(field["reporter"]),
             time=clock.read(line, field["created"]),
             link=source.options.page(f"browse/{key}"),
@@ -128,7 +130,9 @@ def _from_wiki(markup: str) -> Cleaned:
         start = block.end()
     blocks += _from_prose(markup[start:]).blocks
     kinds = {block.kind for block in blocks}
-    return replace(own, had_quote=QUOTE in kinds, had_code=CODE in kinds, blocks=joined(blocks, "\n"))
+    return replace(
+        own, had_quote=QUOTE in kinds, had_code=CODE in kinds, blocks=joined(blocks, "\n")
+    )
 
 
 def _from_prose(markup: str) -> Cleaned:

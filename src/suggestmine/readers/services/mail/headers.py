@@ -1,4 +1,4 @@
-"""What a mail's headers say: its place among other mails, its sender, and whether that is a person."""
+"""What a mail's headers say: its place among other mails, and who or what sent it."""
 
 import re
 from dataclasses import dataclass
@@ -17,7 +17,9 @@ _SUBJECT_PREFIX = re.compile(
     r"\s*(?:((?:re|aw|sv|antw|odp|res|rif|ynt|回复|答复|回覆)(?:\[\d+\])?) ?[:：]|\[[^\]]{1,40}\])",
     re.IGNORECASE,
 )
-_ANNOUNCEMENT = re.compile(r"\[ann(?:ounce(?:ment)?)?\]|(?:^|\] )(?:ann:|announc(?:ing|e\w*:))", re.I)
+_ANNOUNCEMENT = re.compile(
+    r"\[ann(?:ounce(?:ment)?)?\]|(?:^|\] )(?:ann:|announc(?:ing|e\w*:))", re.I
+)
 _DOMAIN = re.compile(r"(?<=\w)@[\w.-]+")  # an address stays out of reports
 # Services that write for many people from one address, under each one's name.
 _RELAY = re.compile(r"(?:[\w.+-]*no-?reply|notifications?|jira)@")

@@ -63,7 +63,10 @@ def _parents(headings: Iterable[Heading]) -> dict[str, str]:
 
 def _starts_anew(mail: Heading, thread: MailThread) -> bool:
     """A subject that was cut short, or that gained a word like "solved", is not a new one."""
-    new, old = comparison_key(mail.subject.lower().partition("(was")[0]), comparison_key(thread.subject)
+    new, old = (
+        comparison_key(mail.subject.lower().partition("(was")[0]),
+        comparison_key(thread.subject),
+    )
     if new in old or old in new or mail.is_bot:
         return False
     return mail.account not in thread.accounts
