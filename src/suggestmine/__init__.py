@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from suggestmine.api.acts import evaluate_acts, label_acts, train_acts
     from suggestmine.api.classifying import evaluate, group, predict
+    from suggestmine.api.comparing import compare
     from suggestmine.api.explaining import explain_text, keywords
     from suggestmine.api.fetching import fetch_app_store, fetch_discourse, fetch_github
     from suggestmine.api.mining import findings, mine, mine_to_parquet, search
@@ -30,6 +31,7 @@ __all__ = [
     "SuggestmineError",
     "TrainSettings",
     "augment",
+    "compare",
     "evaluate",
     "evaluate_acts",
     "explain_text",
@@ -58,6 +60,7 @@ _HOMES = {
     "readers": ("ReadOptions",),
     "train.settings": ("TrainSettings",),
     "api.classifying": ("evaluate", "group", "predict"),
+    "api.comparing": ("compare",),
     "api.explaining": ("explain_text", "keywords"),
     "api.fetching": ("fetch_app_store", "fetch_discourse", "fetch_github"),
     "api.mining": ("findings", "mine", "mine_to_parquet", "search"),

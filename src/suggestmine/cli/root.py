@@ -8,6 +8,7 @@ import typer
 
 from suggestmine.cli import acts, fetch
 from suggestmine.cli.augment import augment
+from suggestmine.cli.compare import compare
 from suggestmine.cli.console import say
 from suggestmine.cli.evaluate import evaluate
 from suggestmine.cli.explain import explain
@@ -23,7 +24,7 @@ from suggestmine.cli.sources import sources
 from suggestmine.cli.train import train
 from suggestmine.errors import InputError, SuggestmineError
 
-_FOR_FEEDBACK = (mine, search, serve, sources, remove, predict, group, explain, keywords)
+_FOR_FEEDBACK = (mine, search, compare, serve, sources, remove, predict, group, explain, keywords)
 _FOR_MODELS = (train, evaluate, augment, reproduce)
 
 app = typer.Typer(

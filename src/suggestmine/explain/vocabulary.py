@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 _LONGEST_WORD = 30
-_FUNCTION_WORDS = """
+_LISTED = """
     a about above after again against all almost also always am an and another any anyone anything
     are aren't around as at be because been before being below between both but by can can't cannot
     cant could couldn't did didn't didnt do does doesn't doesnt doing don't dont down during each
@@ -20,7 +20,7 @@ _FUNCTION_WORDS = """
     whom whose why will with within without won't would wouldn't yet you you'd you'll you're you've
     your yours yourself com http https www ll re ve nt n't lrb rrb youre
 """
-_NO_CONTENT = frozenset(_FUNCTION_WORDS.split())
+FUNCTION_WORDS = frozenset(_LISTED.split())
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Keyword:
 
 def is_content_word(word: str) -> bool:
     """`word` is lower-cased. Names such as "g3" count; bare numbers don't."""
-    return 1 < len(word) <= _LONGEST_WORD and word not in _NO_CONTENT and not word.isnumeric()
+    return 1 < len(word) <= _LONGEST_WORD and word not in FUNCTION_WORDS and not word.isnumeric()
 
 
 def best_first(scores: Mapping[str, float], top: int) -> list[Keyword]:

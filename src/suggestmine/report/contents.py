@@ -3,16 +3,18 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from suggestmine.report.segments import Excess, find_excesses
+from suggestmine.report.segments import Column, columns_of
 from suggestmine.report.shown_threads import ShownThread, load_threads
 from suggestmine.report.trends import News, Trends, find_news, find_trends
-from suggestmine.workspace.findings import NO_KIND, Finding, load_findings, load_origins
+from suggestmine.workspace.findings import NO_KIND, Finding, Origin, load_findings, load_origins
 from suggestmine.workspace.groups import (
     Group,
     Mention,
     Theme,
+    corrected_values,
     load_groups,
     load_mentions,
+    shipping_days,
     themes_of,
 )
 from suggestmine.workspace.privacy import privacy_of
@@ -32,6 +34,8 @@ class Contents:
     acts_model: str | None
     areas: dict[str, str] | None
     is_anonymised: bool
+    origins: list[Origin]
+    columns: list[Column]
     findings: list[Finding]
     mentions: list[Mention]
     groups: list[Group]
@@ -39,7 +43,8 @@ class Contents:
     threads: list[ShownThread]
     trends: Trends | None
     news: News | None
-    excesses: dict[str, list[Excess]]
+    shipped: dict[str, str]  # by group: the day that it was marked so
+    renamed: set[str]  # the groups whose title is the user's
 
     @property
     def subject(self) -> str:
@@ -62,7 +67,7 @@ def read_contents(db: Database) -> Contents:
     with transaction(db, write=False):
         privacy = privacy_of(db)
         origins_by_key = load_origins(db, privacy)
-        origins = origins_by_key.values()
+        origins = list(origins_by_key.values())
         findings = load_findings(db, origins_by_key, privacy)
         mentions = load_mentions(db, findings)
         groups = load_groups(db, mentions, privacy)
@@ -77,12 +82,15 @@ def read_contents(db: Database) -> Contents:
             acts_model=get_setting(db, "acts_model"),
             areas=privacy.everywhere(get_setting(db, "areas")),
             is_anonymised=privacy.is_on,
+            origins=origins,
+            columns=columns_of(origins),
             findings=findings,
             mentions=mentions,
             groups=groups,
             themes=themes_of(groups),
             threads=load_threads(db, privacy),
-            trends=find_trends(origins, groups),
+            trends=find_trends(origins, [group for group in groups if group.kind != "tip"]),
             news=find_news(db, origins, groups),
-            excesses=find_excesses(origins, groups),
+            shipped=shipping_days(db),
+            renamed={group for group, title in corrected_values(db, "title").items() if title},
         )

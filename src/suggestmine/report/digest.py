@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from suggestmine.report.contents import Contents
+from suggestmine.report.cost import find_costs
+from suggestmine.report.significance import Comparison
+from suggestmine.report.trends import since_day
 from suggestmine.workspace.groups import Group
 
 _LINES = 5
@@ -26,7 +29,14 @@ def digest(contents: Contents) -> str:
         + (f", up to {contents.trends.last_day}." if contents.trends else ".")
         + (f" {_count(skipped, 'row')} skipped." if skipped else ""),
     ]
-    sections = (_threads(contents), _news(contents), _rising(contents), *_leading(contents))
+    sections = (
+        _threads(contents),
+        _news(contents),
+        *_shifts(contents),
+        _shipped(contents),
+        *_leading(contents),
+        _costs(contents),
+    )
     for section in map(list, sections):
         if len(section) > 1:
             lines += ["", f"## {section[0]}", "", *(f"- {line}" for line in section[1:])]
@@ -57,15 +67,39 @@ def _news(contents: Contents) -> Iterator[str]:
             yield f"{_name(group)}: {added:,} more, now {_people(group.people)}"
 
 
-def _rising(contents: Contents) -> Iterator[str]:
+def _shifts(contents: Contents) -> Iterator[list[str]]:
     if not (trends := contents.trends):
         return
-    yield "Rising"
-    for group in [g for g in contents.groups if g.group_id in trends.rising][:_LINES]:
-        days, counts = trends.rising[group.group_id].days, trends.rising[group.group_id].counts
+    for heading, shifts in (("Rising", trends.rising), ("Falling", trends.falling)):
+        moved = [(g, shifts[g.group_id]) for g in contents.groups if g.group_id in shifts][:_LINES]
+        yield [heading, *(_against(g, s.counts, f"in the last {s.days} days") for g, s in moved)]
+
+
+def _shipped(contents: Contents) -> Iterator[str]:
+    yield "Since it was marked shipped"
+    for group in contents.groups:
+        if day := contents.shipped.get(group.group_id):
+            counts = since_day(contents.origins, group, day)
+            if counts.inside_total:
+                yield _against(group, counts, f"since {day}")
+
+
+def _against(group: Group, counts: Comparison, when: str) -> str:
+    return (
+        f"{_name(group)}: {counts.inside:,} of {_people(counts.inside_total)} {when}, "
+        f"against {counts.outside:,} of {counts.outside_total:,} before"
+    )
+
+
+def _costs(contents: Contents) -> Iterator[str]:
+    costs = find_costs(contents.origins, contents.needs)
+    rated = [(group, costs[group.group_id]) for group in contents.needs if group.group_id in costs]
+    clear = [(group, cost) for group, cost in rated if cost.gap + cost.margin < 0]
+    yield "With the lowest ratings, by reach (no proof of cause)"
+    for group, cost in sorted(clear, key=lambda pair: -pair[1].drag)[:_LINES]:
         yield (
-            f"{_name(group)}: {counts.inside:,} of {_people(counts.inside_total)} in the last "
-            f"{days} days, against {counts.outside:,} of {counts.outside_total:,} before"
+            f"{_name(group)}: {_count(cost.records, 'record')} rate {-cost.gap:.1f} "
+            f"± {cost.margin:.1f} below the others"
         )
 
 

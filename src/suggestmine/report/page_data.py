@@ -3,15 +3,14 @@
 A table travels as its column names and a list of rows; `static/data.js` makes objects of it.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from typing import Any
 
+from suggestmine.explain.vocabulary import FUNCTION_WORDS
 from suggestmine.report.contents import Contents
+from suggestmine.report.segments import Column
 from suggestmine.report.shown_threads import ShownPost
-from suggestmine.report.words import domain_words
-from suggestmine.workspace.findings import NO_KIND, Field, Finding, Origin
+from suggestmine.workspace.findings import NO_KIND, Field, Finding
 from suggestmine.workspace.groups import Group
 from suggestmine.workspace.store import timestamp
 
@@ -20,13 +19,10 @@ Json = dict[str, Any]
 # Compressed, so much text takes about 8 MB. Past it, the surroundings of quotes are cut.
 TEXT_BUDGET_CHARS = 14_000_000
 _MARGINS = (20_000, 2000, 1000, 600, 400, 250, 150, 80)
-_EXCESSES_SHOWN = 3
 
 
 def overview_data(contents: Contents) -> Json:
-    findings = contents.findings
-    origins = list({finding.origin.key: finding.origin for finding in findings}.values())
-    columns = _segment_columns(origins)
+    values = [_numbered_values(column) for column in contents.columns]
     trends, news = contents.trends, contents.news
     return {
         "subject": contents.subject,
@@ -44,16 +40,17 @@ def overview_data(contents: Contents) -> Json:
             "first": trends.first_day,
             "last": trends.last_day,
             "chartFrom": trends.chart_from,
-            "recordsByDay": trends.records_by_day,
-            "windowDays": trends.window_days,
         },
         "news": news and {"day": news.day, "records": news.records},
-        "columns": [{"name": name, "values": list(values)} for name, values in columns.items()],
-        "records": _records(contents, origins, columns),
-        "findings": _findings(contents, origins),
+        "columns": [
+            {"name": column.name, "role": column.role, "values": list(own)}
+            for column, own in zip(contents.columns, values, strict=True)
+        ],
+        "records": _records(contents, values),
+        "findings": _findings(contents),
         "groups": _groups(contents),
         "threads": _threads(contents),
-        "words": domain_words(findings),
+        "functionWords": sorted(FUNCTION_WORDS),
     }
 
 
@@ -85,41 +82,38 @@ def _table(columns: str, rows: Iterable[Sequence[object]]) -> Json:
     return {"columns": columns.split(), "rows": list(rows)}
 
 
-def _segment_columns(origins: list[Origin]) -> dict[str, dict[str, int]]:
-    """Each kept column's values, numbered."""
-    columns: dict[str, dict[str, int]] = defaultdict(dict)
-    for origin in origins:
-        for name, value in origin.segments.items():
-            columns[name].setdefault(value, len(columns[name]))
-    return dict(columns)
+def _numbered_values(column: Column) -> dict[str, int]:
+    values = dict.fromkeys(value for own in column.values.values() for value in own)
+    return {value: index for index, value in enumerate(values)}
 
 
-def _records(contents: Contents, origins: list[Origin], columns: dict[str, dict[str, int]]) -> Json:
+def _records(contents: Contents, values: list[dict[str, int]]) -> Json:
+    """Every record, since shares are of all who wrote. Only a quoted one is named."""
     sources = {source: index for index, source in enumerate(contents.sources)}
     threads: dict[str | None, int] = {t.stored_id: i for i, t in enumerate(contents.threads)}
     new_run = contents.news and contents.news.run
+    quoted = {finding.origin.key for finding in contents.findings}
+    columns = [(c.values, numbers) for c, numbers in zip(contents.columns, values, strict=True)]
     return _table(
-        "id source person author day rating link isNew thread segments",
+        "source person day rating isNew thread segments id author link",
         (
             (
-                origin.record_id,
                 sources[origin.source],
                 origin.person,
-                origin.author,
                 origin.time and origin.time[:10],
                 origin.rating,
-                _web_link(origin.link),
                 int(origin.first_run == new_run),
                 threads.get(origin.thread_id),
-                [values.get(origin.segments.get(name, ""), -1) for name, values in columns.items()],
+                [[numbers[value] for value in own.get(origin.key, ())] for own, numbers in columns],
+                *(origin.record_id, origin.author, _web_link(origin.link)) * (origin.key in quoted),
             )
-            for origin in origins
+            for origin in contents.origins
         ),
     )
 
 
-def _findings(contents: Contents, origins: list[Origin]) -> Json:
-    records = {origin.key: index for index, origin in enumerate(origins)}
+def _findings(contents: Contents) -> Json:
+    records = {origin.key: index for index, origin in enumerate(contents.origins)}
     return _table(
         "id group record passage start text kind domain score act isCorrected attention span",
         (
@@ -157,10 +151,8 @@ def _quotes(group: Group) -> list[tuple[Finding, tuple[int, int]]]:
 
 
 def _groups(contents: Contents) -> Json:
-    rising = contents.trends.rising if contents.trends else {}
-    added = contents.news.people if contents.news else {}
     return _table(
-        "id title kind nature theme themeId status newPeople rising excesses",
+        "id title kind nature theme themeId status shippedOn isRenamed",
         (
             (
                 group.group_id,
@@ -170,9 +162,8 @@ def _groups(contents: Contents) -> Json:
                 group.theme,
                 group.theme_id,
                 group.status,
-                added.get(group.group_id, 0),
-                asdict(rising[group.group_id]) if group.group_id in rising else None,
-                [asdict(e) for e in contents.excesses.get(group.group_id, [])[:_EXCESSES_SHOWN]],
+                contents.shipped.get(group.group_id),
+                int(group.group_id in contents.renamed),
             )
             for group in contents.groups
         ),

@@ -1,64 +1,83 @@
-"""The kept columns that people can be told apart by, and who says what unusually often."""
+"""The columns that people can be told apart by, with their values as a reader would count them."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Literal
 
-from suggestmine.report.significance import MIN_PEOPLE, Comparison, supported
+from suggestmine.readers.tables.profile import Profile
 from suggestmine.workspace.findings import Origin
-from suggestmine.workspace.groups import Group
 
 _SCALE_POINT = re.compile(r"(?:\d|10)(?:\.0)?")
+_TICK_SEPARATORS = ";|,"
+_MAX_PERIODS = 24  # a few dates are a survey's waves; more are timestamps
+_MAX_RATINGS = 21
 
 
-@dataclass(frozen=True, slots=True)
-class Excess:
-    column: str
-    value: str
-    counts: Comparison  # people with this value, against those with another
+@dataclass(frozen=True)
+class Column:
+    name: str
+    role: Literal["segment", "score", "source", "rating"]
+    values: Mapping[int, tuple[str, ...]]  # by record; a multiple choice has several
+
+    def people_by_value(self, origins: Iterable[Origin]) -> dict[str, set[int]]:
+        people = defaultdict(set)
+        for origin in origins:
+            for value in self.values.get(origin.key, ()):
+                people[value].add(origin.person)
+        return dict(people)
 
 
-def find_excesses(origins: Collection[Origin], groups: Sequence[Group]) -> dict[str, list[Excess]]:
-    """By group, surest first."""
-    tested = [group for group in groups if group.people >= MIN_PEOPLE]
-    if not tested:
-        return {}
-    everyone = _people_by_value(origins)
-    columns = {name: values for name, values in everyone.items() if _describes_people(values)}
-    totals = {name: _total(values) for name, values in columns.items()}
-    candidates = []
-    for group in tested:
-        sayers = _people_by_value(member.origin for member in group.members)
-        for name in filter(sayers.__contains__, columns):
-            said = _total(sayers[name])
-            for value, people in sayers[name].items():
-                if len(people) < MIN_PEOPLE:
-                    continue
-                size = len(columns[name][value])
-                counts = Comparison(len(people), size, said - len(people), totals[name] - size)
-                candidates.append((group.group_id, Excess(name, value, counts)))
-    sizes = Counter(len(people) >= MIN_PEOPLE for c in columns.values() for people in c.values())
-    found: dict[str, list[Excess]] = defaultdict(list)
-    for index in supported([excess.counts for _, excess in candidates], len(tested) * sizes[True]):
-        group_id, excess = candidates[index]
-        if all(excess.counts != other.counts for other in found[group_id]):  # a column's twin
-            found[group_id].append(excess)
-    return dict(found)
-
-
-def _people_by_value(origins: Iterable[Origin]) -> dict[str, dict[str, set[int]]]:
-    people: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+def columns_of(origins: Collection[Origin]) -> list[Column]:
+    """The kept columns but for timestamps, then the source and the rating."""
+    cells: dict[str, dict[int, str]] = defaultdict(dict)
     for origin in origins:
-        for name, value in origin.segments.items():
-            people[name][value].add(origin.person)
-    return people
+        for name, cell in origin.segments.items():
+            cells[name][origin.key] = cell
+    columns = [_segment(name, own) for name, own in cells.items() if not _are_times(own.values())]
+    taken = {column.name.casefold() for column in columns}
+    name = "source file" if "source" in taken else "source"
+    columns.append(Column(name, "source", {origin.key: (origin.source,) for origin in origins}))
+    ratings = {o.key: (f"{o.rating:g}",) for o in origins if o.rating is not None}
+    if 0 < len(set(ratings.values())) <= _MAX_RATINGS and "rating" not in taken:
+        columns.append(Column("rating", "rating", ratings))
+    return columns
 
 
-def _total(people_by_value: dict[str, set[int]]) -> int:
-    return len(set().union(*people_by_value.values()))
+def _segment(name: str, cells: dict[int, str]) -> Column:
+    """Values that differ only in case or spacing are one, under their commonest spelling."""
+    counts = Counter(cells.values())
+    ticks = _ticks(counts)
+    uses: Counter[str] = Counter()
+    for cell, count in counts.items():
+        uses.update(dict.fromkeys(ticks[cell], count))
+    spelling = {_key(tick): tick for tick, _ in reversed(uses.most_common())}
+    named = {c: tuple(dict.fromkeys(spelling[_key(t)] for t in own)) for c, own in ticks.items()}
+    is_score = all(map(_SCALE_POINT.fullmatch, uses))
+    values = {record: named[cell] for record, cell in cells.items()}
+    return Column(name, "score" if is_score else "segment", values)
 
 
-def _describes_people(values: Collection[str]) -> bool:
-    """Not a score: that those who rate the food 1 complain of the food is no news."""
-    return len(values) > 1 and not all(map(_SCALE_POINT.fullmatch, values))
+def _ticks(cells: Collection[str]) -> dict[str, list[str]]:
+    """Each cell's choices. Ticks recur in other company, so splitting them gives no more values
+    than there were; splitting "Paris, France" or "1,000" would."""
+    whole = len(set(map(_key, cells)))
+    for separator in _TICK_SEPARATORS:
+        split = {c: list(filter(None, map(str.strip, c.split(separator)))) for c in cells}
+        lists = [ticks for ticks in split.values() if len(ticks) > 1]
+        parts = {_key(tick) for ticks in split.values() for tick in ticks}
+        is_common = 5 * len(lists) >= len(cells)
+        if is_common and len(parts) <= whole and not all(map(str.isdigit, parts)):
+            return split
+    return {cell: [cell] for cell in cells}
+
+
+def _are_times(cells: Iterable[str]) -> bool:
+    distinct = dict.fromkeys(cells)
+    is_fine = len(distinct) > _MAX_PERIODS or all(":" in cell for cell in distinct)
+    return is_fine and Profile(distinct).is_dates
+
+
+def _key(value: str) -> str:
+    return " ".join(value.casefold().split())

@@ -1,4 +1,7 @@
-"""Whether a count is too high to be chance. SciPy has this, but takes a second to import."""
+"""Whether a count is too high to be chance. SciPy has this, but takes a second to import.
+
+`static/significance.js` is the same, for the page.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +20,11 @@ class Comparison:
     inside_total: int
     outside: int
     outside_total: int
+
+    @property
+    def mirrored(self) -> "Comparison":
+        """Too many outside is too few inside."""
+        return Comparison(self.outside, self.outside_total, self.inside, self.inside_total)
 
     @property
     def is_large(self) -> bool:
@@ -48,7 +56,7 @@ def supported(comparisons: Sequence[Comparison], tests: int) -> list[int]:
     """
     ranked = sorted((c.p_value, index) for index, c in enumerate(comparisons) if c.is_large)
     passing = (
-        rank for rank, (p, _) in enumerate(ranked, 1) if p <= FALSE_DISCOVERY_RATE * rank / tests
+        rank for rank, (p, _) in enumerate(ranked, 1) if p * tests <= FALSE_DISCOVERY_RATE * rank
     )
     return [index for _, index in ranked[: max(passing, default=0)]]
 

@@ -1,7 +1,9 @@
-"""Which groups are rising, and which are new since the previous run."""
+"""Which groups are rising, falling or new, and what followed a release.
+
+`static/trends.js` works out the same under the page's filters.
+"""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -18,7 +20,7 @@ _STRAY_SHARE = 0.01  # exports hold a few dates such as 1970-01-01
 
 
 @dataclass(frozen=True)
-class Rise:
+class Shift:
     days: int
     counts: Comparison  # the people of so many last days, against the earlier ones
 
@@ -28,9 +30,9 @@ class Trends:
     first_day: str
     last_day: str
     chart_from: str  # the first day, strays aside
-    records_by_day: dict[str, int]
     window_days: list[int]  # empty where the dates are too bunched to compare
-    rising: dict[str, Rise]  # by group
+    rising: dict[str, Shift]  # by group
+    falling: dict[str, Shift]
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,13 @@ def find_trends(origins: Collection[Origin], groups: Sequence[Group]) -> Trends 
     if not days:
         return None
     windows = _recent_windows(days)
-    rising = _rising(origins, groups, windows)
     chart_from = days[int(len(days) * _STRAY_SHARE)]
-    return Trends(days[0], days[-1], chart_from, dict(Counter(days)), list(windows), rising)
+    return Trends(days[0], days[-1], chart_from, list(windows), *_shifts(origins, groups, windows))
+
+
+def since_day(origins: Collection[Origin], group: Group, day: str) -> Comparison:
+    """Those who raise it from that day on, against those before."""
+    return _counts(group, day, _people(origins, day))
 
 
 def find_news(db: Database, origins: Collection[Origin], groups: Sequence[Group]) -> News | None:
@@ -79,20 +85,32 @@ def _recent_windows(days: list[str]) -> dict[int, str]:
     }
 
 
-def _rising(
+def _shifts(
     origins: Collection[Origin], groups: Sequence[Group], windows: dict[int, str]
-) -> dict[str, Rise]:
-    """Each group's surest window. Trying several counts towards the correction."""
+) -> tuple[dict[str, Shift], dict[str, Shift]]:
+    """The rising and the falling, each in its surest window. Trying several windows, and both
+    directions, counts towards the correction."""
     tested = [group for group in groups if group.people >= MIN_PEOPLE]
-    candidates = []
+    claims = []
     for length, since in windows.items():
-        recent_total, earlier_total = _people(origins, since)
+        totals = _people(origins, since)
         for group in tested:
-            recent, earlier = _people((member.origin for member in group.members), since)
-            counts = Comparison(recent, recent_total, earlier, earlier_total)
-            candidates.append((group.group_id, Rise(length, counts)))
-    surest_first = supported([rise.counts for _, rise in candidates], len(candidates))
-    return dict(candidates[index] for index in reversed(surest_first))
+            counts = _counts(group, since, totals)
+            claims += [
+                (group.group_id, Shift(length, counts), way) for way in (counts, counts.mirrored)
+            ]
+    rising: dict[str, Shift] = {}
+    falling: dict[str, Shift] = {}
+    for index in supported([way for _, _, way in claims], len(claims)):
+        group_id, shift, way = claims[index]
+        if group_id not in rising and group_id not in falling:
+            (rising if way is shift.counts else falling)[group_id] = shift
+    return rising, falling
+
+
+def _counts(group: Group, since: str, totals: tuple[int, int]) -> Comparison:
+    recent, earlier = _people((member.origin for member in group.members), since)
+    return Comparison(recent, totals[0], earlier, totals[1])
 
 
 def _people(origins: Iterable[Origin], since: str) -> tuple[int, int]:

@@ -119,6 +119,15 @@ def corrected_values(db: sqlite3.Connection, subject: str) -> dict[str, str]:
     return dict(db.execute(query, (subject,)).fetchall())
 
 
+def shipping_days(db: sqlite3.Connection) -> dict[str, str]:
+    """The day on which each shipped group was marked so."""
+    rows = db.execute(
+        "SELECT target, substr(max(time), 1, 10) FROM corrections JOIN corrected"
+        " USING (subject, target, value) WHERE subject = 'status' AND value = 'shipped' GROUP BY 1"
+    )
+    return dict(rows.fetchall())
+
+
 def corrected_groups(db: sqlite3.Connection) -> set[str]:
     """Those that the user named, gave a status, or moved something into."""
     said = (corrected_values(db, subject).items() for subject in ("title", "status"))

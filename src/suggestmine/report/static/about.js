@@ -1,4 +1,5 @@
 // What was read and skipped, by which pack, and how to read the page.
+import { NO_PROOF } from "./claims.js";
 import { data, recordWord } from "./data.js";
 import { el, said } from "./dom.js";
 import { KIND_NAMES, counted, dayName, label, number, total } from "./format.js";
@@ -10,6 +11,7 @@ export function aboutView() {
   const { summary } = data;
   const skipped = Object.entries(summary.total_skipped);
   const files = summary.sources;
+  const tips = data.groups.filter(({ kind }) => kind === "tip").length;
   return el(
     "div.about",
     summary.warnings.length > 0 &&
@@ -36,7 +38,8 @@ export function aboutView() {
     ]),
     factCard("What was found", [
       ...Object.entries(summary.kinds).map(([kind, count]) => [KIND_NAMES[kind], number(count)]),
-      ["Groups", number(summary.groups)],
+      ["Findings in all", number(summary.suggestions)],
+      ["Groups", `${counted(data.groups.length - tips, "need")} and ${counted(tips, "tip")}`],
       ["Pack", `${summary.model}, at a threshold of ${summary.threshold.toFixed(2)}`],
       summary.threads > 0 && data.actsModel && ["Pack for acts", data.actsModel],
       [
@@ -79,33 +82,38 @@ function fileCard({ source, records, skipped, skipped_is_complete, detected }) {
 }
 
 function readingGuide() {
-  const windows = data.dates?.windowDays.join(" or ");
   return [
     !data.kinds.includes("suggestion") && [
       "Kinds",
       "A request asks the maker for a change. A problem states a specific fault or lack. A tip advises other customers.",
     ],
     [
-      "Groups",
-      "A group holds sentences that ask for the same thing, under a title in its members' own words. A model found them and makes mistakes, so read the quotes before you act.",
+      "Needs",
+      "A need gathers the quotes that ask for one thing: a wish for something new, or a fault to mend. A theme is a few related needs. A model found them and makes mistakes, so read the quotes before you act.",
     ],
     ["People", "Distinct authors. A record with no author counts as one person."],
+    [
+      "Shares",
+      "Of everyone who wrote, within the filters, whether or not they asked for anything.",
+    ],
+    [
+      "Cost",
+      `The mean rating of the records that raise a need, less that of the others, with a 95% interval. Ranking by cost multiplies that gap by the need's share of the rated records. ${NO_PROOF}`,
+    ],
     [
       "Tinted words",
       "The words of a quote that the model attended to most; the stronger the tint, the more.",
     ],
     [
-      "Rising",
-      windows
-        ? `The group's share of all who wrote in the data's last ${windows} days is well above its share before.`
-        : "The dates in this data are too few or too close together to tell what is rising.",
+      "Rising, Falling",
+      "The need's share of those who wrote in the data's last days, weeks or months is well above or below its share before.",
     ],
     ["Often", "People with this value in a kept column say it more often than the others."],
     [
       "Evidence",
-      "Rising and Often need four people, one and a half times the rate, and Fisher's exact test at a false discovery rate of 5% over all the comparisons made.",
+      "Rising, Falling, Often and the marks in Compare need four people, one and a half times the rate, and Fisher's exact test at a false discovery rate of 5% over all the comparisons made.",
     ],
-    ["Keys", "/ searches, J and K move through a list, Enter opens and Esc closes."],
+    ["Keys", "/ searches, the arrows or J and K move through a list, Enter opens and Esc closes."],
   ];
 }
 

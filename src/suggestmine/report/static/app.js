@@ -1,15 +1,19 @@
 // The frame: the heading, the tabs, the side panel, and the address that says which are open.
 import { aboutView } from "./about.js";
 import { address, addressOf, changeSettings, replaceAddress } from "./address.js";
+import { changeView } from "./change-view.js";
+import { comparableColumns, compareView } from "./compare-view.js";
 import { data, recordWord, slots } from "./data.js";
 import { el, facts, fill, isTyping, keepingPlace, said } from "./dom.js";
+import { filterBar, filterSummary } from "./filter-bar.js";
 import { counted, dayName, monthName, number, people, total } from "./format.js";
 import { findingsView } from "./group-list.js";
 import { groupPanel } from "./group-panel.js";
 import { lookButton, restoreLook } from "./look.js";
+import { forgetSelection } from "./selection.js";
 import { threadsView } from "./thread-list.js";
 import { threadPanel } from "./thread-panel.js";
-import { hasWords, wordsView } from "./words.js";
+import { wordsView } from "./words.js";
 
 export const main = document.getElementById("view");
 export const panel = document.getElementById("panel");
@@ -23,7 +27,8 @@ let panelDepth = 0;
 let drawnKey, drawnPanel, notice;
 
 function availableViews() {
-  const findings = { name: "Findings", draw: findingsView, count: data.summary.suggestions };
+  const hasFindings = data.groups.length > 0;
+  const filtered = (name, draw) => ({ name, draw, isFiltered: hasFindings });
   const waiting = data.threads.filter((thread) => thread.needsAttention).length;
   const threads = {
     name: "Threads",
@@ -34,8 +39,12 @@ function availableViews() {
   return new Map(
     Object.entries({
       ...(data.threads.length && { threads }),
-      findings,
-      ...(data.words.some(hasWords) && { words: { name: "Words", draw: wordsView } }),
+      findings: { ...filtered("Findings", findingsView), count: data.summary.suggestions },
+      ...(hasFindings && {
+        ...(comparableColumns().length && { compare: filtered("Compare", compareView) }),
+        change: filtered("Change", changeView),
+        words: filtered("Words", wordsView),
+      }),
       ...slots.views,
       about: { name: "About", draw: aboutView, count: data.summary.warnings.length },
     }),
@@ -45,7 +54,16 @@ function availableViews() {
 export function start() {
   addEventListener("hashchange", followAddress);
   addEventListener("keydown", pageKeys);
-  for (const use of ["click", "auxclick", "contextmenu"]) addEventListener(use, carrySettings, true);
+  addEventListener("settings", ({ detail }) => {
+    if (availableViews().get(viewName).isFiltered) keepingPlace(() => drawView(detail.keepsBar));
+    drawPanel();
+  });
+  addEventListener("beforeprint", () => {
+    for (const list of panel.querySelectorAll("[data-paged]"))
+      list.dispatchEvent(new Event("paper"));
+  });
+  for (const use of ["click", "auxclick", "contextmenu"])
+    addEventListener(use, carrySettings, true);
   let pressed;
   panel.addEventListener("pointerdown", ({ target }) => (pressed = target));
   // A drag that selects text and ends outside is a click on the dialog too.
@@ -59,7 +77,8 @@ export function start() {
   // Leaving the panel gives the focus back to its row, which may have been drawn anew since.
   panel.addEventListener("close", () => {
     const row = main.querySelector(`[data-key="${CSS.escape(drawnPanel.replace("/", " "))}"]`);
-    if (!panel.open && document.activeElement === document.body) row?.focus({ preventScroll: true });
+    if (!panel.open && document.activeElement === document.body)
+      row?.focus({ preventScroll: true });
   });
   restoreLook();
   return followAddress();
@@ -77,7 +96,11 @@ function carrySettings({ target }) {
 function wantedView() {
   const views = availableViews();
   const { place, settings } = address();
-  const beneath = PANELS.has(place) && [settings.get("in"), viewName, place === "group" && "findings"];
+  const beneath = PANELS.has(place) && [
+    settings.get("in"),
+    viewName,
+    place === "group" && "findings",
+  ];
   return [place, ...(beneath || [])].find((name) => views.has(name)) ?? views.keys().next().value;
 }
 
@@ -112,14 +135,21 @@ function closePanel() {
 
 /** Draw everything from fresh data, leaving the reader where they were. */
 export async function redraw() {
+  forgetSelection();
   keepingPlace(availableViews().get(viewName)?.keepsItself ? drawMasthead : drawView);
   await drawPanel();
 }
 
-function drawView() {
+function drawView(keepsBar = false) {
+  const { draw, isFiltered } = availableViews().get(viewName);
   drawnKey = viewKey();
+  forgetSelection();
   drawMasthead();
-  fill(main, availableViews().get(viewName).draw());
+  if (!isFiltered) return fill(main, draw());
+  if (!keepsBar) fill(main, filterBar(), el("div.active-filters", { role: "status" }), el("div"));
+  const [, status, results] = main.children;
+  fill(status, filterSummary());
+  fill(results, draw());
 }
 
 async function drawPanel() {
@@ -149,7 +179,11 @@ function drawMasthead() {
   const tab = ([key, { name, count }]) =>
     el(
       "a",
-      { href: `#${key}`, "data-key": `tab ${key}`, "aria-current": key === viewName ? "page" : "false" },
+      {
+        href: `#${key}`,
+        "data-key": `tab ${key}`,
+        "aria-current": key === viewName ? "page" : "false",
+      },
       name,
       count > 0 && el("span.count", number(count)),
     );
@@ -166,7 +200,6 @@ function drawMasthead() {
           (data.people < summary.records ? ` by ${people(data.people)}` : ""),
         skipped > 0 && el("a", { href: "#about" }, `${number(skipped)} skipped`),
         dates && dateRange(dates),
-        `${summary.model} pack`,
         data.isAnonymised && "Anonymised",
       ),
     ),
@@ -183,13 +216,18 @@ function dateRange({ first, last, chartFrom }) {
 }
 
 function pageKeys(event) {
-  if (panel.open || isTyping(event)) return;
-  const step = { j: 1, k: -1 }[event.key];
-  if (event.key === "/") {
+  if (panel.open) return;
+  const rows = () => [...main.querySelectorAll("a.row, tbody th a")];
+  const place = () => rows().indexOf(document.activeElement);
+  const search = document.getElementById("search");
+  const arrow = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const step = !isTyping(event) && { j: 1, k: -1 }[event.key];
+  if (event.key === "/" && !isTyping(event)) {
     event.preventDefault();
-    document.getElementById("search")?.focus();
-  } else if (step) {
-    const rows = [...main.querySelectorAll("a.row")];
-    rows[Math.max(0, rows.indexOf(document.activeElement) + step)]?.focus();
-  }
+    search?.focus();
+  } else if (arrow && !event.isComposing && (event.target === search || place() >= 0)) {
+    event.preventDefault();
+    search?.dispatchEvent(new Event("flush"));
+    (place() + arrow < 0 ? search : rows()[place() + arrow])?.focus();
+  } else if (step) rows()[Math.max(0, place() + step)]?.focus();
 }

@@ -1,13 +1,12 @@
-// People over time, in calendar periods that suit the data's own span.
-import { countPeople, data } from "./data.js";
+// A need's share over time, in calendar periods that suit the data's own span.
 import { el, svg } from "./dom.js";
-import { DAY_MS, counted, dayName, monthName, people } from "./format.js";
+import { DAY_MS, dayName, isoDay, monthName, people, percent } from "./format.js";
 
-const MIN_PERIODS = 5;
+const MIN_PERIODS = 3;
 const MAX_PERIODS = 26;
-const MIN_SCALE = 3; // so that one person doesn't draw a peak
+const STRAY_SHARE = 0.01; // exports hold a few dates such as 1970-01-01
+const THIN_SHARE = 0.5; // of a usual period's people; so that one of three draws no peak
 
-const isoDay = (time) => new Date(time).toISOString().slice(0, 10);
 const monthIndex = (day) => day.slice(0, 4) * 12 + (day.slice(5, 7) - 1);
 const monthStart = (index) => isoDay(new Date(0).setUTCFullYear(0, index, 1));
 
@@ -31,86 +30,65 @@ const UNITS = [
   { name: "year", index: (day) => Number(day.slice(0, 4)), title: String },
 ];
 
-/** Null where the dates are too few to chart. */
-export function timeline() {
-  if (!data.dates) return null;
-  const { chartFrom, last } = data.dates;
-  const span = (unit) => unit.index(last) - unit.index(chartFrom) + 1;
+/** The periods of the sorted `days`, and who wrote in each. Null where they are too few to chart. */
+export function timelineOf(records, days) {
+  if (!days.length) return null;
+  const [from, last] = [days[Math.floor(days.length * STRAY_SHARE)], days.at(-1)];
+  const span = (unit) => unit.index(last) - unit.index(from) + 1;
   const unit = UNITS.find((each) => span(each) <= MAX_PERIODS) ?? UNITS.at(-1);
   const count = Math.min(span(unit), MAX_PERIODS);
-  return count < MIN_PERIODS ? null : { unit, count, first: unit.index(last) - count + 1 };
+  if (count < MIN_PERIODS) return null;
+  const line = { unit, count, first: unit.index(last) - count + 1 };
+  return { ...line, wrote: peopleByPeriod(records, line) };
 }
 
-function peopleByPeriod(findings, { unit, first, count }) {
-  const periods = Array.from({ length: count }, () => []);
-  for (const finding of findings) {
-    if (finding.record.day) periods[unit.index(finding.record.day) - first]?.push(finding);
-  }
-  return periods.map(countPeople);
+function peopleByPeriod(records, { unit, first, count }) {
+  const periods = Array.from({ length: count }, () => new Set());
+  for (const { day, person } of records) if (day) periods[unit.index(day) - first]?.add(person);
+  return periods.map(({ size }) => size);
 }
 
-function bars(values, width, height, describe) {
-  const step = width / values.length;
-  const scale = height / Math.max(MIN_SCALE, ...values);
-  return values.map((value, index) => {
-    const tall = Math.max(1, value * scale);
+/** A period in which few wrote is drawn pale, and doesn't set the scale. */
+function shareBars(raised, wrote, width, height, describe) {
+  const usual = wrote.reduce((sum, count) => sum + count) / wrote.filter(Boolean).length;
+  const isThin = (index) => wrote[index] < THIN_SHARE * usual;
+  const shares = raised.map((count, index) => count && count / wrote[index]);
+  const peak = Math.max(3 / usual, ...shares.filter((_, index) => !isThin(index)));
+  const step = width / shares.length;
+  return shares.map((share, index) => {
+    const tall = Math.max(1, Math.min(1, share / Math.min(1, peak)) * height);
     const box = { x: (index + 0.14) * step, y: height - tall, width: 0.72 * step, height: tall };
-    return svg(
-      "rect",
-      { ...box, class: value ? "bar" : "gap" },
-      describe && svg("title", {}, describe(index)),
-    );
+    const name = share ? `bar ${isThin(index) ? "thin" : ""}` : "none";
+    return svg("rect", { ...box, class: name }, describe && svg("title", {}, describe(index)));
   });
 }
 
-export function sparkline(findings) {
-  const line = timeline();
+export function sparkline({ records }, line) {
   if (!line) return null;
   const frame = { class: "spark", viewBox: "0 0 84 24", preserveAspectRatio: "none" };
-  return svg(
-    "svg",
-    { ...frame, "aria-hidden": true },
-    bars(peopleByPeriod(findings, line), 84, 24),
-  );
+  const bars = shareBars(peopleByPeriod(records, line), line.wrote, 84, 24);
+  return svg("svg", { ...frame, "aria-hidden": true }, bars);
 }
 
-/** Bars for the group, before the outline of all records, which shows when people wrote at all. */
-export function trendChart(findings, recordsName) {
-  const line = timeline();
-  if (!line || findings.length < 2) return null;
-  const [width, height] = [600, 84];
-  const values = peopleByPeriod(findings, line);
-  const volume = values.map(() => 0);
-  for (const [day, records] of Object.entries(data.dates.recordsByDay)) {
-    const index = line.unit.index(day) - line.first;
-    if (index >= 0) volume[index] += records;
-  }
+export function trendChart({ records }, line) {
+  if (!line || records.length < 2) return null;
+  const [raised, { wrote }] = [peopleByPeriod(records, line), line];
   const title = (index) => line.unit.title(line.first + index);
   const describe = (i) =>
-    `${title(i)}: ${people(values[i])}, in ${counted(volume[i], recordsName)}`;
-  const scale = height / Math.max(...volume);
-  const outline = volume.map((v, i) => `V${height - v * scale}H${((i + 1) * width) / line.count}`);
-  const summary = values.flatMap((value, index) => (value ? [describe(index)] : [])).join("; ");
+    `${title(i)}: ${raised[i]} of ${people(wrote[i])}, ${percent(raised[i], wrote[i])}`;
+  const summary = raised.flatMap((count, index) => (count ? [describe(index)] : [])).join("; ");
+  const frame = { viewBox: "0 0 600 72", preserveAspectRatio: "none", role: "img" };
   return el(
     "figure.chart",
     svg(
       "svg",
-      {
-        viewBox: `0 0 ${width} ${height}`,
-        preserveAspectRatio: "none",
-        role: "img",
-        "aria-label": summary,
-      },
-      svg("path", { class: "volume", d: `M0 ${height}${outline.join("")}V${height}Z` }),
-      bars(values, width, height, describe),
+      { ...frame, "aria-label": summary || "No dates" },
+      shareBars(raised, wrote, 600, 72, describe),
     ),
     el(
       "figcaption",
       el("span", title(0)),
-      el(
-        "span",
-        `People each ${line.unit.name} (at most ${Math.max(...values)}). Grey: all ${recordsName}s, to their own scale.`,
-      ),
+      el("span", `Share of those who wrote each ${line.unit.name}. Pale: few wrote.`),
       el("span", title(line.count - 1)),
     ),
   );

@@ -30,6 +30,8 @@ export function adopt(overview, loadTexts) {
   threads.forEach((thread, index) => (thread.index = index));
   let texts;
   Object.assign(data, overview, { records, findings, groups, threads });
+  data.columns = overview.columns.map((column, index) => ({ ...column, index }));
+  data.functionWords = new Set(overview.functionWords);
   data.texts = () => (texts ??= loadTexts());
   data.domainWord = overview.areas ? "area" : "domain";
 }

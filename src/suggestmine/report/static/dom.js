@@ -1,6 +1,8 @@
 // Building elements. Strings always become text nodes, never markup.
 import { number } from "./format.js";
 
+const MAX_PRINTED = 500;
+
 /** `el("a.quiet", { href, onclick }, "text", [more, children])`; empty children are left out. */
 export function el(name, ...children) {
   const [tag, ...classes] = name.split(".");
@@ -50,14 +52,41 @@ export function picker(attributes, options, chosen, onPick) {
   );
 }
 
+export function radioSwitch(name, options, chosen, onPick) {
+  const option = ([value, label]) => {
+    const radio = {
+      type: "radio",
+      name,
+      checked: value === chosen,
+      "data-key": `${name} ${value}`,
+    };
+    return el("label", el("input", { ...radio, onchange: () => onPick(value) }), label);
+  };
+  return el("div.switch", { role: "radiogroup", "aria-label": name }, options.map(option));
+}
+
+/** It waits for a pause in the typing, or for its `flush` event. */
 export function searchBox(label, value, onSearch) {
-  let timer;
-  const oninput = (event) => {
+  let timer = null;
+  const onflush = ({ target }) => {
+    if (timer === null) return;
     clearTimeout(timer);
-    timer = setTimeout(() => onSearch(event.target.value), 120);
+    timer = null;
+    if (target.isConnected) onSearch(target.value);
+  };
+  const oninput = ({ target }) => {
+    clearTimeout(timer);
+    timer = setTimeout(onflush, 150, { target });
   };
   const attributes = { id: "search", type: "search", placeholder: label, "aria-label": label };
-  return el("input", { ...attributes, "data-key": "search", value, oninput, autocomplete: "off" });
+  return el("input", {
+    ...attributes,
+    "data-key": "search",
+    value,
+    oninput,
+    onflush,
+    autocomplete: "off",
+  });
 }
 
 /** A line of small facts, with dots between them. */
@@ -93,16 +122,19 @@ export function keepingPlace(draw) {
   if (dialog) dialog.scrollTop = dialogTop;
 }
 
-/** A list that grows on request, and keeps its length when it is drawn again under `key`. */
+/** A list that grows on request, and keeps its length when it is drawn again under `key`. On paper
+ * it says what it leaves out; its `paper` event makes it as whole as a printer can bear. */
 export function pagedList(key, name, items, draw, step) {
-  const list = el(name);
+  const list = el(name, { "data-paged": true });
   const more = el("button.more", { type: "button", "data-key": `more ${key}` });
+  const note = el("p.print-only.footnote");
   const show = (count) => {
     const from = list.children.length;
     items.slice(from, count).forEach((item, index) => list.append(draw(item, from + index)));
     kept.set(key, count);
-    more.hidden = count >= items.length;
+    more.hidden = note.hidden = count >= items.length;
     more.textContent = `Show more (${number(items.length - count)} left)`;
+    note.textContent = `${number(count)} of ${number(items.length)} are printed. The CSV has them all.`;
     return list.children[from];
   };
   more.addEventListener("click", () => {
@@ -110,8 +142,9 @@ export function pagedList(key, name, items, draw, step) {
       ?.querySelector("a, button, input, select")
       ?.focus();
   });
-  show(kept.get(key) ?? step);
-  return [list, more];
+  list.addEventListener("paper", () => show(Math.max(list.children.length, MAX_PRINTED)));
+  show(Math.max(kept.get(key) ?? 0, step));
+  return [list, more, note];
 }
 
 export function isTyping(event) {

@@ -1,67 +1,98 @@
-// Which findings the reader has narrowed the page to.
-import { countPeople, data } from "./data.js";
-import { folded, matcher } from "./format.js";
+// What the settings in the address narrow the page to. Those about records also narrow "everyone
+// who wrote"; those about findings narrow only what is counted among them.
+import { address, changeSettings } from "./address.js";
+import { data, slots } from "./data.js";
+import { KIND_NAMES, dayName, label } from "./format.js";
+import { matcher } from "./matching.js";
 
-const NO_FILTERS = {
-  query: "",
-  kind: "",
-  theme: "",
-  domain: "",
-  act: "",
-  status: "",
-  source: "",
-  news: "",
-  from: "",
-  to: "",
-  minRating: "",
-  maxRating: "",
+export const SEGMENT = "is."; // `is.country=Spain`
+export const SHOW_NAMES = { wish: "Wishes", fault: "Faults", tip: "Tips" };
+
+const DESCRIPTIONS = {
+  q: (words) => `“${words}”`,
+  show: (show) => SHOW_NAMES[show] ?? show,
+  theme: (title) => `Theme: ${title}`,
+  kind: (kind) => KIND_NAMES[kind] ?? kind,
+  domain: label,
+  act: label,
+  status: label,
+  added: () => "New records",
+  from: (day) => `From ${dayName(day)}`,
+  to: (day) => `To ${dayName(day)}`,
+  minRating: (rating) => `Rating ≥ ${rating}`,
+  maxRating: (rating) => `Rating ≤ ${rating}`,
 };
 
-/** `segments` maps a kept column's name to the value wanted. */
-export const filters = { ...NO_FILTERS, segments: new Map() };
-
-export function clearFilters() {
-  Object.assign(filters, NO_FILTERS, { segments: new Map() });
+/** The page follows. With `keepsBar`, the control in use is left as it is. */
+export function applySettings(changes, keepsBar = false) {
+  changeSettings(changes);
+  dispatchEvent(new CustomEvent("settings", { detail: { keepsBar } }));
 }
 
-/** Whether counts on the page are of fewer people than the whole group. */
-export function isNarrowed() {
-  const { theme, status, segments, ...rest } = filters;
-  return segments.size > 0 || Object.values(rest).some(Boolean);
-}
-
-export function findingTest() {
-  const { kind, domain, act, source, news, from, to, minRating, maxRating } = filters;
-  const matches = matcher(filters.query);
-  const segments = [...filters.segments].map(([name, value]) => {
-    const column = data.columns.findIndex((each) => each.name === name);
-    const wanted = data.columns[column]?.values.indexOf(value) ?? -1;
-    return ({ record }) => wanted >= 0 && record.segments[column] === wanted;
+/** Those in force, each as [its setting's name, a description]. */
+export function activeFilters() {
+  return [...address().settings].flatMap(([name, value]) => {
+    if (name.startsWith(SEGMENT)) return [[name, `${label(name.slice(SEGMENT.length))}: ${value}`]];
+    return value && Object.hasOwn(DESCRIPTIONS, name) ? [[name, DESCRIPTIONS[name](value)]] : [];
   });
-  const tests = [
+}
+
+const allOf = (tests) => {
+  const given = tests.filter(Boolean);
+  return given.length ? (item) => given.every((test) => test(item)) : null;
+};
+
+/** Each of these three gives null where it would let everything through. */
+export function recordTest(settings) {
+  const { added, from, to, minRating, maxRating } = settings;
+  const segments = Object.keys(settings).filter((name) => name.startsWith(SEGMENT));
+  return allOf([
+    added && (({ isNew }) => isNew),
+    from && (({ day }) => day && day >= from),
+    to && (({ day }) => day && day <= to),
+    minRating && (({ rating }) => rating != null && rating >= Number(minRating)),
+    maxRating && (({ rating }) => rating != null && rating <= Number(maxRating)),
+    ...segments.map((name) => {
+      const column = data.columns.find((each) => SEGMENT + each.name === name);
+      const wanted = column?.values.indexOf(settings[name]);
+      return (record) => column && record.segments[column.index].includes(wanted);
+    }),
+  ]);
+}
+
+export function findingTest({ kind, domain, act, q = "", exact }) {
+  const matches = matcher(q);
+  const alike = matches && !exact && meantBy(q);
+  return allOf([
     kind && ((finding) => finding.kind === kind),
     domain && ((finding) => finding.domain === domain),
     act && ((finding) => finding.act === act),
-    source && (({ record }) => data.sources[record.source] === source),
-    news && (({ record }) => record.isNew),
-    from && (({ record }) => record.day && record.day >= from),
-    to && (({ record }) => record.day && record.day <= to),
-    minRating && (({ record }) => record.rating != null && record.rating >= Number(minRating)),
-    maxRating && (({ record }) => record.rating != null && record.rating <= Number(maxRating)),
-    ...segments,
-    matches && ((f) => matches((f.searchText ??= folded(`${f.text} ${f.group.title}`)))),
-  ].filter(Boolean);
-  return (finding) => tests.every((test) => test(finding));
+    matches && ((finding) => matches(finding.text) || (alike && alike.has(finding.id))),
+  ]);
 }
 
-/** Each group that has a finding which passes, with those findings, most people first. */
-export function rankedGroups(test) {
-  const ranked = [];
-  for (const group of data.groups) {
-    if (filters.status && (group.status || "open") !== filters.status) continue;
-    if (filters.theme && group.theme !== filters.theme) continue;
-    const members = group.members.filter(test);
-    if (members.length) ranked.push({ group, members, people: countPeople(members) });
+export function groupTest({ show, status }) {
+  return allOf([
+    show && show !== "tip" && (({ nature }) => nature === show),
+    status && ((group) => (group.status || "open") === status),
+  ]);
+}
+
+/** The served page's search by meaning. Its findings join the others once they have arrived. */
+export const meaning = { query: null, ids: null, failure: null };
+
+function meantBy(query) {
+  if (slots.search && meaning.query !== query) {
+    Object.assign(meaning, { query, ids: null, failure: null });
+    const arrived = (answer) => {
+      if (meaning.query !== query) return;
+      Object.assign(meaning, answer);
+      applySettings({}, true);
+    };
+    slots.search(query).then(
+      (ids) => arrived({ ids: new Set(ids) }),
+      (error) => arrived({ failure: error.message }),
+    );
   }
-  return ranked.sort((a, b) => b.people - a.people || b.members.length - a.members.length);
+  return meaning.ids;
 }

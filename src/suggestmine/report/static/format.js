@@ -19,8 +19,14 @@ export function counted(value, one, many = `${one}s`) {
 export const people = (value) => counted(value, "person", "people");
 
 export function percent(part, whole = 1) {
-  const value = (100 * part) / whole;
+  const value = whole ? (100 * part) / whole : 0;
   return `${value.toFixed(value > 0 && value < 9.95 ? (value < 0.1 ? 2 : 1) : 0)}%`;
+}
+
+/** With a true minus sign, and none for what rounds to nothing. */
+export function signed(value, digits = 1) {
+  const size = Math.abs(value).toFixed(digits);
+  return (Number(size) ? (value < 0 ? "−" : "+") : "") + size;
 }
 
 /** `needs_info` as "Needs info". */
@@ -33,11 +39,16 @@ export function capitalised(title) {
   return title.replace(/^\p{Ll}(?=[\p{Ll}'’]*(?:[ ,]|$))/u, (letter) => letter.toUpperCase());
 }
 
+export const isoDay = (time) => new Date(time).toISOString().slice(0, 10);
+
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 export const monthName = (time) => `${MONTHS[time.slice(5, 7) - 1]} ${time.slice(0, 4)}`;
 
 export const dayName = (time) => `${Number(time.slice(8, 10))} ${monthName(time)}`;
+
+/** 730 as "2 years". */
+export const daysName = (days) => ({ 365: "year", 730: "2 years" })[days] ?? `${days} days`;
 
 export function duration(milliseconds) {
   const days = milliseconds / DAY_MS;
@@ -47,12 +58,6 @@ export function duration(milliseconds) {
   return days < 730
     ? counted(Math.round(days / 30.44), "month")
     : counted(Math.floor(days / 365), "year");
-}
-
-/** A test for texts that hold every word of the query, whatever their case and accents. */
-export function matcher(query) {
-  const terms = folded(query).split(/\s+/).filter(Boolean);
-  return terms.length ? (text) => terms.every((term) => text.includes(term)) : null;
 }
 
 export function folded(text) {

@@ -1,69 +1,52 @@
-// The first screen: the leading needs, their themes, and tips.
+// The first screen: what stands out, the themes, and their needs.
+import { addressOf, setting } from "./address.js";
 import { sparkline } from "./charts.js";
-import { countPeople, data, recordWord, slots } from "./data.js";
-import { el, fill, pagedList, said } from "./dom.js";
-import { activeFilters, filterBar } from "./filter-bar.js";
-import { clearFilters, filters, findingTest, isNarrowed, rankedGroups } from "./filters.js";
-import { capitalised, counted, dayName, folded, label, number } from "./format.js";
-import { heated } from "./quotes.js";
+import { NO_PROOF, badges } from "./claims.js";
+import { data, recordWord, slots } from "./data.js";
+import { el, pagedList, radioSwitch, said } from "./dom.js";
+import { applySettings } from "./filters.js";
+import { counted, daysName, folded, label, number, percent, signed } from "./format.js";
+import { highlights } from "./highlights.js";
+import { leadQuote } from "./quotes.js";
+import { csvButton } from "./saving.js";
+import { selection } from "./selection.js";
 
-const MAIN_ROWS = 10;
-const TIP_ROWS = 4;
-const LIST_ROWS = 40;
+const [NEED_ROWS, THEME_ROWS, TIP_ROWS] = [10, 14, 4];
 
 export function findingsView() {
-  const view = el("div");
-  const results = el("div");
-  const status = el("div.active-filters", { role: "status" });
-  const drawResults = () => {
-    const shown = rankedGroups(findingTest());
-    fill(status, filterSummary(shown, drawAll));
-    fill(results, shown.length ? board(shown, drawAll) : nothingFound());
-  };
-  const drawAll = (change) => {
-    change?.();
-    fill(view, data.groups.length > 0 && filterBar(drawResults), status, results);
-    drawResults();
-    if (change) document.getElementById("view").focus({ preventScroll: true });
-    if (change) scrollTo(0, 0);
-  };
-  drawAll();
-  return view;
-}
-
-/** A finding stands once in each of its groups. */
-const countFindings = (members) => new Set(members.map(({ id }) => id)).size;
-
-function filterSummary(ranked, change) {
-  const active = activeFilters();
-  if (!active.length) return newsLine(change);
-  const findings = countFindings(ranked.flatMap(({ members }) => members));
-  return [
-    el("span", `${counted(findings, "finding")} in ${counted(ranked.length, "group")}`),
-    active.map(([name, lift]) =>
+  const chosen = selection();
+  const theme = themeControls();
+  // In a forum, advice to others is much of the point. In reviews and surveys it is not.
+  const tips = data.threads.length > 0 && !chosen.isOfTips && chosen.tips.length > 0;
+  const needs = el(
+    "div",
+    theme,
+    chosen.needs.length ? needsCard(chosen) : nothingFound(),
+    tips &&
       el(
-        "button.chip",
-        { type: "button", "aria-label": `Remove filter: ${name}`, onclick: () => change(lift) },
-        name,
+        "section.card.tip",
+        el("header", el("h2", "Top tips")),
+        needList("tips", chosen.tips, chosen, TIP_ROWS),
       ),
-    ),
-    active.length > 1 &&
-      el("button.text", { type: "button", onclick: () => change(clearFilters) }, "Clear all"),
-  ];
+  );
+  const hasThemes = chosen.themes.length > 1 || (setting("theme") && chosen.themes.length > 0);
+  return el(
+    "div.overview",
+    highlights(chosen),
+    hasThemes ? el("div.themed", themesCard(chosen), needs) : needs,
+  );
 }
 
-function newsLine(change) {
-  if (!data.news) return null;
-  const added = countFindings(data.findings.filter(({ record }) => record.isNew));
-  const records = counted(data.news.records, recordWord());
-  const onclick = () => change(() => (filters.news = "new"));
-  return [
-    el("span", `${records} added on ${dayName(data.news.day)}, with ${counted(added, "finding")}.`),
-    added > 0 && el("button.text", { type: "button", onclick }, "Show what is new"),
-  ];
+function themeControls() {
+  const title = setting("theme");
+  const groups = title && slots.theme ? data.groups.filter(({ theme }) => theme === title) : [];
+  return (
+    groups.length > 0 &&
+    el("div.theme-controls", slots.theme({ id: groups[0].themeId, title, groups }))
+  );
 }
 
-function nothingFound() {
+export function nothingFound() {
   return el(
     "p.empty",
     data.groups.length
@@ -73,115 +56,155 @@ function nothingFound() {
   );
 }
 
-function board(ranked, change) {
-  const needs = ranked.filter(({ group }) => group.kind !== "tip");
-  const tips = ranked.filter(({ group }) => group.kind === "tip");
-  if (!needs.length) return section("tip", "Top tips", tips, LIST_ROWS);
-  const side = [
-    themeSection(needs, change),
-    tips.length > 0 && section("tip", "Top tips", tips, TIP_ROWS),
-  ].filter(Boolean);
-  const groups = data.groups.filter(({ theme }) => theme === filters.theme);
-  const main = el(
-    "div",
-    groups.length > 0 && slots.theme?.({ id: groups[0].themeId, title: filters.theme, groups }),
-    section("request", "Top needs", needs, side.length ? MAIN_ROWS : LIST_ROWS),
+function themesCard({ themes, people: wrote }) {
+  const row = ({ title, people, needs }) => {
+    const isOpen = title === setting("theme");
+    const onclick = () => applySettings({ theme: isOpen ? "" : title }, true);
+    const state = {
+      "aria-pressed": isOpen,
+      "data-key": `theme ${title}`,
+      "--share": people / themes[0].people,
+    };
+    return el(
+      "li",
+      el(
+        "button.theme-row",
+        { type: "button", onclick, title: counted(needs.length, "need"), ...state },
+        said("span.name", title),
+        el("span.quiet", number(people)),
+        el("b", percent(people, wrote)),
+      ),
+    );
+  };
+  const shown = Math.max(
+    THEME_ROWS,
+    themes.findIndex(({ title }) => title === setting("theme")) + 1,
   );
-  return side.length ? el("div.board", main, el("div.side", side)) : main;
+  return el(
+    "section.card.themes",
+    el("header", el("h2", "Themes"), el("span.quiet", "People, and their share")),
+    pagedList("themes", "ul", themes, row, shown),
+  );
 }
 
-function section(tone, heading, rows, step) {
-  const draw = (row, index) => groupRow(row, index, rows[0].people);
-  const mentions = rows.reduce((sum, { members }) => sum + members.length, 0);
+/** The rankings that this data allows: [name, a row's figure or null] by setting. */
+function rankings(chosen) {
+  return {
+    "": ["People", ({ people }) => people],
+    ...(chosen.ratings.count > 0 && { cost: ["Cost", (row) => chosen.costOf(row)?.drag] }),
+    ...(chosen.window && { growth: ["Growth", (row) => chosen.growthOf(row)] }),
+  };
+}
+
+function needsCard(chosen) {
+  const ways = new Map(Object.entries(rankings(chosen)));
+  const rank = ways.has(setting("rank")) ? setting("rank") : "";
+  const figure = (row) => ways.get(rank)[1](row) ?? -Number.MAX_VALUE;
+  const rows = chosen.needs.toSorted((a, b) => figure(b) - figure(a));
+  const noun = chosen.isOfTips ? "tip" : "need";
+  const options = [...ways].map(([key, [name]]) => [key, name]);
   return el(
-    `section.card.${tone}`,
+    `section.card.needs.${chosen.isOfTips ? "tip" : ""}`,
     el(
       "header",
-      el("h2", heading),
-      el("span.quiet", `${counted(mentions, "mention")} in ${counted(rows.length, "group")}`),
+      said("h2", setting("theme") ? `${setting("theme")}: top ${noun}s` : `Top ${noun}s`),
+      el("span.quiet", `of ${number(rows.length)}`),
+      ways.size > 1 &&
+        radioSwitch("Rank by", options, rank, (way) => applySettings({ rank: way }, true)),
+      csvButton(`${noun}s`, () => rows.map((row) => needColumns(row, chosen))),
     ),
-    pagedList(`groups ${tone} ${step}`, "ol.rows", rows, draw, step),
+    needList("needs", rows, chosen, NEED_ROWS, rank),
+    el("p.footnote", legend(chosen, rank)),
   );
 }
 
-function themeSection(needs, change) {
-  const themes = [...new Set(needs.map(({ group }) => group.theme).filter(Boolean))]
-    .map((name) => {
-      const own = needs.filter(({ group }) => group.theme === name);
-      return { name, own, count: countPeople(own.flatMap(({ members }) => members)) };
-    })
-    .sort((a, b) => b.count - a.count);
-  const row = ({ name, own, count }) =>
+function legend({ people, ratings, window, timeline }, rank) {
+  return [
+    `Shares are of the ${number(people)} who wrote. `,
+    ratings.count > 0 &&
+      `The rating gap is how the ${recordWord()}s that raise it rate against the others, with a 95% interval; grey could be chance. ${NO_PROOF} `,
+    rank === "cost" &&
+      "Cost is that gap times its reach: how far the mean rating would rise if they rated as the others do. ",
+    rank === "growth" &&
+      `Growth is its share in the last ${daysName(window.days)} less its share before. Only a badge says that it is beyond chance. `,
+    !rank && timeline && `The bars are its share each ${timeline.unit.name}.`,
+  ];
+}
+
+export function needColumns(row, chosen) {
+  const [{ group }, cost] = [row, chosen.costOf(row)];
+  return {
+    group_id: group.id,
+    title: row.title,
+    theme: group.theme,
+    nature: group.nature,
+    status: group.status,
+    people: row.people,
+    wrote: chosen.people,
+    share: row.people / chosen.people,
+    findings: row.members.length,
+    rating_gap: cost?.gap,
+    rating_margin: cost?.margin,
+    cost: cost?.drag,
+    growth: chosen.growthOf(row),
+    trend: chosen.shifts.get(row)?.way,
+    new_people: row.newPeople,
+    quote: row.members[0].text,
+  };
+}
+
+/** `describe` gives a row's second line, in place of a quote. */
+export function needList(key, rows, chosen, step, rank = "", describe = quoteLine) {
+  const draw = (row, index) =>
     el(
       "li",
       el(
-        "button.row",
-        { type: "button", onclick: () => change(() => (filters.theme = name)) },
-        el("span.wording", said("b", name), " ", el("span.quiet", counted(own.length, "need"))),
-        peopleBar(count, themes[0].count),
+        "a.row.need",
+        { href: addressOf("group", row.group.id), "data-key": `group ${row.group.id}` },
+        el("span.rank", String(index + 1)),
+        el("div.wording", el("h3", said("span", row.title), badges(row, chosen)), describe(row)),
+        rank ? rankedFigure(row, chosen, rank) : sparkline(row, chosen.timeline),
+        chosen.ratings.count > 0 && ratingGap(chosen.costOf(row)),
+        el(
+          "span.stat.share",
+          el("b", percent(row.people, chosen.people)),
+          el("span", counted(row.people, "person", "people")),
+        ),
       ),
     );
-  return (
-    themes.length > 1 &&
-    el("section.card.request", el("header", el("h2", "Themes")), el("ul.rows", themes.map(row)))
+  const names = el(
+    "p.column-names",
+    { "aria-hidden": true },
+    rank ? el("span.stat.ranked", label(rank)) : chosen.timeline && el("span.spark", "Over time"),
+    chosen.ratings.count > 0 && el("span.stat.gap", "Rating gap"),
+    el("span.stat.share", "Raised by"),
   );
+  return [names, pagedList(key, "ol.rows", rows, draw, step)];
 }
 
-function peopleBar(count, most) {
-  return el(
-    "span.people",
-    { "--share": count / most },
-    el("b", number(count)),
-    el("span", count === 1 ? " person" : " people"),
-  );
-}
-
-function groupRow({ group, members, people: count }, index, most) {
+function quoteLine({ members, title }) {
   const letters = (text) => folded(text).replace(/[^\p{L}\p{N}]/gu, "");
   // The lead comes first. A quote that only repeats the title would waste its line.
-  const quotes = members.slice(0, 50).filter(({ text }) => letters(text) !== letters(group.title));
-  const quote = quotes.find(({ attention }) => attention) ?? quotes[0];
-  const link = { href: `#group/${encodeURIComponent(group.id)}`, "data-key": `group ${group.id}` };
+  const quotes = members.slice(0, 50).filter(({ text }) => letters(text) !== letters(title));
+  const quote = quotes[0] ?? (setting("q") && members[0]);
+  return quote && said("p.lead", "“", leadQuote(quote), "”");
+}
+
+function ratingGap(cost) {
+  if (!cost) return el("span.stat.gap");
+  const tone = cost.isClear ? (cost.gap < 0 ? "worse" : "better") : "unsure";
   return el(
-    "li",
-    el(
-      "a.row",
-      link,
-      el("span.rank", String(index + 1)),
-      el(
-        "div.wording",
-        el("h3", said("span", capitalised(group.title)), badges(group)),
-        quote && said("p.lead", "“", heated(quote), "”"),
-      ),
-      sparkline(members),
-      peopleBar(count, most),
-    ),
+    `span.stat.gap.${tone}`,
+    el("b", `${signed(cost.gap)} ★`),
+    el("span", `± ${cost.margin.toFixed(1)}`),
   );
 }
 
-export function badges(group) {
-  const [excess] = group.excesses;
-  const isAllNew = group.newPeople > 0 && group.members.every(({ record }) => record.isNew);
-  // These are claims about the whole group, which would mislead beside a part's count.
-  const claims = !isNarrowed() && [
-    group.rising && el("span.badge.rising", "↑ Rising"),
-    group.newPeople > 0 &&
-      el("span.badge.new", isAllNew ? "New" : `+${number(group.newPeople)} new`),
-    excess &&
-      el(
-        "span.badge",
-        { title: `Said unusually often where ${excess.column} is ${excess.value}` },
-        `Often: ${segmentName(excess)}`,
-      ),
-  ];
-  return [
-    group.nature && el(`span.badge.${group.nature}`, label(group.nature)),
-    group.status && el(`span.badge.${group.status}`, label(group.status)),
-    claims,
-  ];
-}
-
-function segmentName({ column, value }) {
-  const speaksForItself = /\p{L}{3}/u.test(value) && !/^(yes|true|false|none|other)$/i.test(value);
-  return speaksForItself ? value : `${label(column)} ${value}`;
+function rankedFigure(row, chosen, rank) {
+  const cost = chosen.costOf(row);
+  const [figure, unit] =
+    rank === "cost"
+      ? [cost && signed(-cost.drag, 2), "on the mean"]
+      : [signed(100 * chosen.growthOf(row)), "points"];
+  return el("span.stat.ranked", figure && [el("b", figure), el("span", unit)]);
 }

@@ -1,101 +1,112 @@
-// One group: its trend, who says it, and every quote in its review.
-import { changeSettings, setting } from "./address.js";
+// One need under the filters: its figures, its trend, and every quote in its review.
+import { setting } from "./address.js";
 import { trendChart } from "./charts.js";
-import { countPeople, data, recordWord, slots } from "./data.js";
-import { el, facts, fill, pagedList, said } from "./dom.js";
-import { findingTest } from "./filters.js";
-import { capitalised, counted, dayName, label, number, people, percent } from "./format.js";
-import { quoteCard } from "./quotes.js";
+import { claimsAbout } from "./claims.js";
+import { data, slots } from "./data.js";
+import { el, facts, pagedList, said } from "./dom.js";
+import { applySettings } from "./filters.js";
+import { counted, label, number, people, percent } from "./format.js";
+import { cutter, quoteCard } from "./quotes.js";
+import { csvButton, filterNames, ticketButton } from "./saving.js";
+import { Selection, selection } from "./selection.js";
 
 const QUOTES_AT_ONCE = 30;
 
 export async function groupPanel(id) {
   const { passages } = await data.texts();
-  const group = data.groups.find((each) => each.id === id);
-  if (!group) return null;
-  const { members } = group;
-  const count = countPeople(members);
-  const ratings = members.map(({ record }) => record.rating).filter((rating) => rating != null);
-  const mean = ratings.reduce((sum, rating) => sum + rating, 0) / ratings.length;
+  const rowIn = ({ rows }) => rows.find(({ group }) => group.id === id);
+  const matching = rowIn(selection());
+  const isFiltered = Boolean(matching) && !setting("all");
+  const chosen = isFiltered ? selection() : new Selection({});
+  const row = rowIn(chosen);
+  if (!row) return null;
+  const { group, members } = row;
+  const shippedOn = group.shippedOn && (setting("shipped") || group.shippedOn);
+  const claims = claimsAbout(row, chosen, shippedOn);
   return el(
-    `article.${group.kind}`,
+    `article.${group.nature ?? group.kind}`,
     el(
       "p.eyebrow",
       [label(group.nature ?? group.kind), group.theme].filter(Boolean).join(" · "),
       group.status && el(`span.badge.${group.status}`, label(group.status)),
     ),
-    el("h2", { id: "panel-title", dir: "auto" }, capitalised(group.title)),
+    el("h2", { id: "panel-title", dir: "auto" }, row.title),
     facts(
-      el("b", people(count)),
-      `${percent(count, data.people)} of all who wrote`,
-      members.length > count && counted(members.length, "mention"),
-      ratings.length > 1 && `Mean rating ${mean.toFixed(1)}`,
+      el("b", people(row.people)),
+      `${percent(row.people, chosen.people)} of the ${number(chosen.people)} who wrote`,
+      el("span.print-only", data.subject),
     ),
-    slots.group?.(group, members.filter(findingTest())),
-    trendChart(members, recordWord()),
-    claims(group),
-    quoteList(group, passages),
-  );
-}
-
-function claims({ rising, excesses, newPeople }) {
-  const rate = (part, whole) => `${number(part)} of ${people(whole)} (${percent(part, whole)})`;
-  const compared = (counts, others) =>
-    `${rate(counts.inside, counts.inside_total)}, against ` +
-    `${percent(counts.outside, counts.outside_total)} ${others}.`;
-  const lines = [
-    rising && [
-      el("b", `Rising in the last ${rising.days} days: `),
-      compared(rising.counts, "before"),
-    ],
-    ...excesses.map(({ column, value, counts }) => [
-      el(
-        "b",
-        `Unusually often where ${label(column).toLowerCase()} is `,
-        said("span", value),
-        ": ",
-      ),
-      compared(counts, "of the others"),
-    ]),
-    newPeople > 0 && [el("b", `New on ${dayName(data.news.day)}: `), `${people(newPeople)}.`],
-  ].filter(Boolean);
-  return (
-    lines.length > 0 &&
+    filterNote(group, matching, isFiltered),
     el(
-      "ul.claims",
-      lines.map((line) => el("li", line)),
-    )
+      "div.tools",
+      ticketButton(row, chosen.people, claims, isFiltered && filterNames()),
+      csvButton("quotes", () => members.map(quoteColumns)),
+      shippedOn && shippingDay(shippedOn),
+    ),
+    slots.group?.(group, members),
+    claims.length > 0 &&
+      el(
+        "dl.summary",
+        claims.map(([name, claim]) => [el("dt", name), el("dd", claim)]),
+      ),
+    trendChart(row, chosen.timeline),
+    el("h3.list-heading", counted(members.length, "quote")),
+    pagedList(`quotes ${id}`, "ul.cards", members, (f) => quoteCard(f, passages), QUOTES_AT_ONCE),
   );
 }
 
-function quoteList(group, passages) {
-  const box = el("div");
-  const showAll = () => {
-    changeSettings({ all: "1" });
-    draw(group.members);
+function filterNote(group, matching, isFiltered) {
+  const names = filterNames();
+  if (!names) return null;
+  const isNarrowed =
+    matching?.members.length !== group.members.length || selection().people < data.people;
+  const toggle = {
+    type: "button",
+    "data-key": "all",
+    onclick: () => applySettings({ all: isFiltered && "1" }, true),
   };
-  const draw = (quotes) => {
-    const isPart = quotes.length < group.members.length;
-    const whole = number(group.members.length);
-    fill(
-      box,
-      el(
-        "h3.list-heading",
-        isPart
-          ? `${number(quotes.length)} of ${whole} quotes match the filters`
-          : counted(quotes.length, "quote"),
-        isPart && el("button.text", { type: "button", onclick: showAll }, "Show all"),
-      ),
-      pagedList(
-        `quotes ${group.id}`,
-        "ul.cards",
-        quotes,
-        (f) => quoteCard(f, passages),
-        QUOTES_AT_ONCE,
-      ),
-    );
+  const part =
+    matching && `${number(matching.members.length)} of ${counted(group.members.length, "quote")}`;
+  const note = isFiltered
+    ? `${part} under the filters: `
+    : `The whole group. ${matching ? "Set aside" : "None of it matches"}: `;
+  return el(
+    "p.filter-note",
+    el("span", note, said("b", names)),
+    matching &&
+      isNarrowed &&
+      el("button.text", toggle, isFiltered ? "Show all" : "Apply the filters"),
+  );
+}
+
+/** A need is seldom marked on the day that its release reached people. */
+function shippingDay(value) {
+  const onchange = ({ target }) =>
+    target.value >= "1900" && applySettings({ shipped: target.value }, true);
+  return el(
+    "label.quiet",
+    "Shipped on ",
+    el("input", { type: "date", "data-key": "shipped", value, onchange }),
+  );
+}
+
+function quoteColumns({ id, text, span, kind, record }) {
+  const columns = data.columns.filter(({ role }) => role === "segment" || role === "score");
+  const own = {
+    suggestion_id: id,
+    source: data.sources[record.source],
+    record_id: record.id,
+    text,
+    mention: cutter(text)(...span),
+    kind,
+    author: record.author,
+    day: record.day,
+    rating: record.rating,
+    link: record.link,
   };
-  const matching = group.members.filter(findingTest());
-  draw(matching.length && !setting("all") ? matching : group.members);
-  return box;
+  const segments = columns.map(({ name, values, index }) => [
+    name in own ? `segment ${name}` : name,
+    record.segments[index].map((value) => values[value]).join("; "),
+  ]);
+  return { ...own, ...Object.fromEntries(segments) };
 }

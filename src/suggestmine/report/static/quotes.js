@@ -1,9 +1,13 @@
-// A finding's sentence: alone, with the model's attention, and within its review.
+// A finding's sentence: in a list, and within its review, with the searched or attended words marked.
+import { setting } from "./address.js";
 import { data, slots } from "./data.js";
-import { el, facts, said, webLink } from "./dom.js";
+import { el, facts, fill, kept, said, webLink } from "./dom.js";
 import { dayName, label, percent } from "./format.js";
+import { matchesIn } from "./matching.js";
+import { isContentWord, wordsOf } from "./vocabulary.js";
 
 const CONTEXT_CHARS = 220;
+const LEAD_IN_CHARS = 30; // before the part that matters, in a list's one line
 const HEATED_SHARE = 0.25; // of a quote's words; tinting them all would hide the strongest
 const MAX_HEATED_WORDS = 4;
 const SEGMENTS_SHOWN = 3;
@@ -15,10 +19,36 @@ export function cutter(text) {
   return (start, end) => (points ? points.slice(start, end).join("") : text.slice(start, end));
 }
 
-/** The sentence, or its characters `from` to `to`, with the words that the model attended to. */
-export function heated({ text, attention }, from = 0, to = Infinity) {
+/** A text with the searched words marked. */
+export function withHits(text, query = setting("q")) {
+  const parts = [];
+  let done = 0;
+  for (const [start, end] of matchesIn(text, query)) {
+    parts.push(text.slice(done, start), el("mark.hit", text.slice(start, end)));
+    done = end;
+  }
+  return [...parts, text.slice(done)];
+}
+
+/** From shortly before the searched word or the mention, since a list has room for one line. */
+export function leadQuote({ text, span }) {
+  const [[hit] = []] = matchesIn(text, setting("q"));
+  const [start, end] = span.map((place) => cutter(text)(0, place).length);
+  const wanted = hit ?? start;
+  const from = wanted > 2 * LEAD_IN_CHARS ? text.lastIndexOf(" ", wanted - LEAD_IN_CHARS) + 1 : 0;
+  const [before, mention, after] = [
+    [0, start],
+    [start, end],
+    [end, text.length],
+  ].map(([a, b]) => withHits(text.slice(Math.max(a, from), b)));
+  return [from > 0 && "…", before, el("span.mention", mention), after];
+}
+
+/** The sentence's characters `from` to `to`, with the content words that the model attended to. */
+function heated({ text, attention: all }, from, to) {
   const cut = cutter(text);
-  if (!attention?.length) return cut(from, to);
+  const attention = all?.filter(([start, end]) => wordsOf(cut(start, end)).some(isContentWord));
+  if (setting("q") || !attention?.length) return withHits(cut(from, to));
   const weights = attention.map(([, , weight]) => weight).sort((a, b) => b - a);
   const [peak] = weights;
   const least = weights[Math.min(MAX_HEATED_WORDS, Math.ceil(HEATED_SHARE * weights.length)) - 1];
@@ -47,17 +77,22 @@ export function quoteCard(finding, passages) {
   const before = (offset ? "…" : "") + cut(0, start);
   const after = cut(end) + (isCut ? "…" : "");
   const [near, far] = [clipStart(before), clipEnd(after)];
-  const quote = said("blockquote", near, el("mark", heated(finding, ...finding.span)), far);
-  const unfold = (event) => {
-    quote.replaceChildren(before, quote.querySelector("mark"), after);
-    quote.tabIndex = -1;
-    quote.focus();
-    event.target.parentElement.remove();
+  const key = `whole ${finding.id}`;
+  const words = () => [
+    withHits(kept.get(key) ? before : near),
+    el("mark", heated(finding, ...finding.span)),
+    withHits(kept.get(key) ? after : far),
+  ];
+  const quote = said("blockquote", words());
+  const unfold = ({ target }) => {
+    kept.set(key, !kept.get(key));
+    fill(quote, words());
+    target.setAttribute("aria-expanded", kept.get(key));
   };
   const { record } = finding;
   const thread = data.threads[record.thread];
   return el(
-    `li.quote-card.${finding.kind}`,
+    "li.quote-card",
     question && said("p.question", question),
     quote,
     facts(
@@ -69,7 +104,16 @@ export function quoteCard(finding, passages) {
       verdict(finding),
       thread && el("a", { href: `#thread/${encodeURIComponent(thread.id)}` }, "Thread"),
       (near !== before || far !== after) &&
-        el("button.text", { type: "button", onclick: unfold }, "Whole text"),
+        el(
+          "button.text",
+          {
+            type: "button",
+            "aria-expanded": Boolean(kept.get(key)),
+            "data-key": key,
+            onclick: unfold,
+          },
+          "Whole text",
+        ),
       webLink(record.link, "Source"),
     ),
     slots.quote?.(finding),
@@ -85,7 +129,8 @@ function verdict({ kind, isCorrected, score, record, domain }) {
 /** Words say something without their column's name; a bare number or a "Yes" doesn't. */
 function segmentValues(record) {
   return data.columns
-    .map(({ name, values }, index) => [name, values[record.segments[index]] ?? ""])
+    .filter(({ role, index }) => role === "segment" && record.segments[index].length === 1)
+    .map(({ name, values, index }) => [name, values[record.segments[index][0]]])
     .filter(([, value]) => /\p{L}{2}/u.test(value) && !/^(yes|no|true|false)$/i.test(value))
     .filter(([, value]) => value.length <= SEGMENT_CHARS && !/^(\/|https?:)/.test(value))
     .slice(0, SEGMENTS_SHOWN)

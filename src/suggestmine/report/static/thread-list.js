@@ -1,7 +1,8 @@
 // The threads, with those that wait for someone first.
 import { data } from "./data.js";
 import { el, facts, fill, pagedList, picker, said, searchBox } from "./dom.js";
-import { counted, dayName, duration, folded, label, matcher, number } from "./format.js";
+import { counted, dayName, duration, folded, label, number } from "./format.js";
+import { matcher } from "./matching.js";
 
 const STATUS_MEANINGS = {
   still_broken: "The answer didn't work",

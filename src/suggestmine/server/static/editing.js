@@ -2,7 +2,8 @@
 import { panel } from "../../report/static/app.js";
 import { countPeople, data } from "../../report/static/data.js";
 import { el, fill, picker, said } from "../../report/static/dom.js";
-import { capitalised, folded, label, matcher, people } from "../../report/static/format.js";
+import { capitalised, folded, label, people } from "../../report/static/format.js";
+import { matcher } from "../../report/static/matching.js";
 import { actName } from "../../report/static/thread-panel.js";
 import { correct, toast } from "./client.js";
 
