@@ -89,6 +89,7 @@ def _reviews(count: int, draw: random.Random) -> Iterator[Record]:
                 "country": f"Country {draw.randrange(80)}",
                 "plan": draw.choice(("Free", "Team", "Enterprise")),
                 "version": f"4.{draw.randrange(20)}",
+                "shop": f"Shop {draw.randrange(5000)}",
             },
         )
 

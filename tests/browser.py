@@ -1,4 +1,4 @@
-"""Headless Chromium, for the tests of both pages."""
+"""Headless Chromium and Firefox, for the tests of both pages."""
 
 import shutil
 from contextlib import contextmanager
@@ -22,6 +22,24 @@ def chromium():
     expect.set_options(timeout=30_000)  # a busy machine is no failure
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=_FLAGS.split())
+
+
+@contextmanager
+def firefox():
+    """The system's own, driven by WebDriver BiDi. With no DNS it can't call home."""
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not path:
+        pytest.skip("needs firefox-esr on PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    unconnected = {"network.dns.disabled": True, "network.proxy.type": 0}
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(
+            channel="moz-firefox", executable_path=path, firefox_user_prefs=unconnected
+        )
+        yield browser
+        browser.close()
 
 
 @contextmanager

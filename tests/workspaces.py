@@ -2,6 +2,7 @@
 
 import csv
 import json
+import random
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 
@@ -66,6 +67,28 @@ def reviews():
         review(8, TIP, "dee", 100),
         review(9, PRAISE, "eve", None),
     ]
+
+
+def customers(count=600):
+    """A year of reviews. Acme's customers crash and rate low; PDF rises and the dark theme falls.
+    Some people write twice, of two brands."""
+    draw, records = random.Random(0), []
+    for n in range(count):
+        brand, day = draw.choice(["Acme", "Bolt", "bolt", "Crux", "Dyne"]), draw.randrange(360)
+        chances = {
+            CRASH: 0.5 if brand == "Acme" else 0.08,
+            PDF if brand == "Acme" else PDF_AGAIN: 0.55 if day >= 270 else 0.2,
+            DARK: 0.02 if day >= 270 else 0.25,
+            TIP: 0.05,
+        }
+        said = [text for text, chance in chances.items() if draw.random() < chance]
+        details = {
+            "rating": draw.randint(1, 3) if CRASH in said else draw.randint(2, 5),
+            "segments": {"brand": brand, "uses": ";".join(draw.sample(["a", "b", "c"], 2))},
+        }
+        text = " ".join([PRAISE, *said])
+        records.append(review(n, text, f"p{n % (count - 50)}", day, **details))
+    return records
 
 
 def forum():

@@ -1,7 +1,6 @@
 import json
 
-import pytest
-from browser import HOSTILE, chromium, watched_page
+from browser import HOSTILE
 from playwright.sync_api import expect
 from workspaces import FOUND, PDF, SOLUTION, add_run, forum, review, reviews, thread
 
@@ -10,35 +9,14 @@ from suggestmine.report import page_data, render
 from suggestmine.workspace.store import open_workspace
 
 TITLES = ".row h3 > :first-child"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    address = (tmp_path / "report.html").as_uri()
-    with watched_page(browser, address) as page:
-
-        def show(records=None, place="", **options):
-            render(add_run(tmp_path, records, **options) if records else tmp_path)
-            page.goto(address + place)
-            page.wait_for_selector("nav")
-            return page
-
-        yield show
+PEOPLE = ".row .share span"
 
 
 def test_the_first_screen_ranks_needs_and_opens_quotes_by_keyboard(show):
     page = show(reviews())
-    expect(page.locator(".card h2")).to_have_text(["Top needs", "Themes", "Top tips"])
-    expect(page.locator(TITLES)).to_have_text(
-        ["Export to PDF", "Dark theme", "Crashes", "Shortcuts"]
-    )
-    expect(page.locator("ol .people b")).to_have_text(["3", "1", "1", "1"])
+    expect(page.locator(".theme-row")).to_have_text(["Features467%", "Stability117%"])
+    expect(page.locator(TITLES)).to_have_text(["Export to PDF", "Dark theme", "Crashes"])
+    expect(page.locator(".row .share b")).to_have_text(["50%", "17%", "17%"])
     page.keyboard.press("j")
     page.keyboard.press("Enter")
     expect(page.locator("dialog mark")).to_have_count(3)
@@ -58,20 +36,66 @@ def test_search_and_filters_recount_the_people(show):
     page = show(reviews())
     page.keyboard.press("/")
     page.keyboard.type("NEED pdf")
-    expect(page.locator("ol .people b")).to_have_text(["1"])
+    expect(page.locator(PEOPLE)).to_have_text(["1 person"])
     page.get_by_role("button", name="Remove filter").click()
     page.get_by_role("button", name="Filters").click()
     page.get_by_label("Rating at most").select_option("2")
-    expect(page.locator("ol .people b")).to_have_text(["2", "1"])
+    expect(page.locator(".row .share")).to_have_text(["100%2 people", "50%1 person"])
     page.get_by_label("Plan").select_option("Team")
-    expect(page.locator("ol .people b")).to_have_text(["1", "1"])
-    page.get_by_label("Problems").check()
+    expect(page.locator(PEOPLE)).to_have_text(["1 person", "1 person"])
+    page.get_by_label("Faults").check()
     expect(page.locator(TITLES)).to_have_text(["Crashes"])
     page.get_by_role("button", name="Clear all").click()
     page.get_by_label("From").fill("2024-03-25")
-    expect(page.locator(TITLES)).to_have_text(["Dark theme", "Shortcuts"])
+    expect(page.locator(TITLES)).to_have_text(["Dark theme"])
+    page.get_by_role("radio", name="Tips").check()
+    expect(page.locator(TITLES)).to_have_text(["Shortcuts"])
     page.get_by_label("Domain").select_option("hardware")
     expect(page.locator(".empty")).to_contain_text("Nothing matches")
+
+
+def test_search_takes_whole_words_in_any_form_and_marks_them(show):
+    texts = [
+        "Add an IDE.",
+        "Hide the slide id instead.",
+        "No showers.",
+        "Use C++.",
+        "请增加导出功能。",
+    ]
+    found = {text: ("request", f"g{n}") for n, text in enumerate(texts)}
+    found["Add a café."] = ("request", "g0")
+    records = [review(n, text) for n, text in enumerate(found)]
+    page = show(records, found=found, titles={"g0": "A proper IDE"})
+    wanted = {"ide": "IDE", "Shower": "showers", "c++": "C++", "导出": "导出", "cafes": "café"}
+    for query, word in wanted.items():
+        page.get_by_role("searchbox").fill(query)
+        expect(page.locator(".hit")).to_have_text([word])
+        expect(page.locator(PEOPLE)).to_have_text(["1 person"])  # a title's words count nobody
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".row")).to_be_focused()
+
+
+def test_a_panel_leaves_no_history_and_survives_a_drag_past_its_edge(show):
+    page = show(reviews(), "#about")
+    page.get_by_role("link", name="Findings").click()
+    page.locator(".row").first.click()
+    page.locator("blockquote").first.hover()
+    page.mouse.down()
+    page.mouse.move(20, 300)
+    page.mouse.up()
+    expect(page.locator("dialog")).to_be_visible()
+    page.mouse.click(20, 300)
+    page.wait_for_url("**#findings")
+    page.go_back()
+    expect(page.locator("[aria-current=page]")).to_have_text("About")
+
+
+def test_an_unknown_group_is_said_and_the_look_outlasts_a_reload(show):
+    page = show(reviews(), "#group/gone")
+    expect(page.get_by_role("alert")).to_contain_text("no such group")
+    page.get_by_label("light and dark").click()
+    page.reload()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(18, 19, 22)")
 
 
 def test_markup_stays_text_everywhere(show):
@@ -94,10 +118,10 @@ def test_markup_stays_text_everywhere(show):
 
 
 def test_highlights_and_heat_count_characters_as_python_does(show, tmp_path):
-    ask = "Add 𝐀𝐁 emoji search."
+    ask = "Add 𝐀𝐁 emoji for search."
     add_run(tmp_path, [review(1, f"Love it 🎉🎉🎉. {ask} Bye.")], {ask: ("request", "e")})
     with open_workspace(tmp_path) as db:
-        words = json.dumps([[0, 3, 0.01], [7, 12, 0.9]])
+        words = json.dumps([[0, 3, 0.01], [7, 12, 0.9], [13, 16, 0.95]])
         db.execute("INSERT INTO attention SELECT suggestion_id, ? FROM findings", (words,))
     page = show(place="#group/e")
     expect(page.locator("dialog blockquote")).to_have_text(f"Love it 🎉🎉🎉. {ask} Bye.")
@@ -138,7 +162,7 @@ def test_a_forum_opens_on_the_threads_that_wait(show):
 def test_a_pack_without_kinds_has_one_list(show):
     found = {text: (None, group) for text, (_, group) in FOUND.items()}
     page = show(reviews(), found=found, rules={"kinds": []})
-    expect(page.locator(".card h2")).to_have_text(["Top needs", "Themes"])
+    expect(page.locator(".card h2")).to_have_text(["Themes", "Top needs"])
     page.get_by_role("button", name="Features").click()
     expect(page.locator(TITLES)).to_have_text(["Export to PDF", "Dark theme"])
 
@@ -150,7 +174,7 @@ def test_nothing_found_says_what_to_try(show):
 def test_phone_dark_and_print(show):
     page = show([*reviews(), *forum(), review(30, PDF, "x" * 300)], titles={"pdf": "y" * 300})
     page.set_viewport_size({"width": 340, "height": 700})
-    for view in ("Threads", "Findings", "About"):
+    for view in ("Threads", "Findings", "Compare", "Change", "About"):
         page.get_by_role("navigation").get_by_text(view).click()
         expect(page.locator("[aria-current=page]")).to_contain_text(view)
         assert page.evaluate("document.documentElement.scrollWidth") == 340

@@ -1,5 +1,7 @@
 // The address holds all that the reader chose: `#view?settings`, or `#panel/id?settings`.
 
+const OUTSIDE_PANEL = { in: "", all: "", shipped: "" }; // lifts the settings that are a panel's own
+
 export function address() {
   const [, place, id, query] = location.hash.match(/^#?([^/?]*)\/?([^?]*)\??(.*)$/s);
   const settings = new URLSearchParams(query);
@@ -13,7 +15,9 @@ export function address() {
 export const setting = (name) => address().settings.get(name) ?? "";
 
 /** A link to `place` under today's settings, with `changes` made. An empty value lifts one. */
-export function addressOf(place, id = "", changes = {}) {
+export const addressOf = (place, id = "", changes = {}) => linkTo(place, id, { ...OUTSIDE_PANEL, ...changes });
+
+function linkTo(place, id, changes) {
   const { settings } = address();
   for (const [name, value] of Object.entries(changes)) {
     if (value) settings.set(name, value);
@@ -29,5 +33,5 @@ export function replaceAddress(link) {
 
 export function changeSettings(changes) {
   const { place, id } = address();
-  replaceAddress(addressOf(place, id, changes));
+  replaceAddress(linkTo(place, id, changes));
 }

@@ -21,7 +21,6 @@ const PANELS = new Map([
   ["group", groupPanel],
   ["thread", threadPanel],
 ]);
-const OUTSIDE_PANEL = { in: "", all: "", shipped: "" }; // lifts the settings that are a panel's own
 let viewName = null;
 let panelDepth = 0;
 let drawnKey, drawnPanel, notice;
@@ -55,6 +54,7 @@ export function start() {
   addEventListener("hashchange", followAddress);
   addEventListener("keydown", pageKeys);
   addEventListener("settings", ({ detail }) => {
+    notice = null;
     if (availableViews().get(viewName).isFiltered) keepingPlace(() => drawView(detail.keepsBar));
     drawPanel();
   });
@@ -86,10 +86,10 @@ export function start() {
 
 /** A plain link, such as `#thread/7`, keeps the filters. */
 function carrySettings({ target }) {
-  const link = target.closest?.('a[href^="#"]:not([href*="?"], [data-whole]), a[data-plain]');
+  const link = target.closest?.('a[href^="#"]:not([href*="?"]), a[data-plain]');
   if (!link) return;
   const [place, id = ""] = (link.dataset.plain ??= link.getAttribute("href")).slice(1).split("/");
-  link.href = addressOf(place, decodeURIComponent(id), OUTSIDE_PANEL);
+  link.href = addressOf(place, decodeURIComponent(id));
 }
 
 /** The view at the address, or beneath its panel. */
@@ -112,7 +112,8 @@ async function followAddress() {
   panelDepth = history.state.depth;
   const [before, wanted] = [viewName, wantedView()];
   viewName = wanted;
-  changeSettings({ in: isPanel && wanted !== "findings" && wanted !== "threads" && wanted });
+  if (isPanel) changeSettings({ in: wanted !== "findings" && wanted !== "threads" && wanted });
+  else replaceAddress(viewKey());
   if (viewKey() !== drawnKey) {
     notice = null;
     keepingPlace(drawView);
@@ -124,7 +125,7 @@ async function followAddress() {
   await drawPanel();
 }
 
-const viewKey = () => addressOf(viewName, "", OUTSIDE_PANEL);
+const viewKey = () => addressOf(viewName);
 
 function closePanel() {
   panel.close();

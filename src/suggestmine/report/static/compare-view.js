@@ -161,14 +161,13 @@ function heatmap({ heading, rows, marks }, everyone, one) {
       top(el("button.text", button, name), byValue.get(value).size),
     );
   };
-  const largest = tally(rows[0], everyone);
-  const peak = Math.max(
-    ...[
-      ...values.map(largest.countsOf).map((c) => c.inside / c.insideTotal),
-      largest.sayers / total,
-      0.01,
-    ],
-  );
+  // A marked row must not hide below the fold when one value is singled out.
+  const isMarked = (row) => one != null && Boolean(differenceOf(marks, row, one));
+  const ordered = rows.toSorted((a, b) => isMarked(b) - isMarked(a));
+  const shares = [...ordered.slice(0, ROWS_AT_ONCE), rows[0]]
+    .flatMap((row) => values.map(tally(row, everyone).countsOf))
+    .flatMap((c) => [c.inside / c.insideTotal, c.outside / c.outsideTotal || 0]);
+  const peak = Math.max(0.01, ...shares);
   const draw = (row) => {
     const { sayers, countsOf } = tally(row, everyone);
     const cell = (value) => {
@@ -205,9 +204,6 @@ function heatmap({ heading, rows, marks }, everyone, one) {
         : [cell(one), rivalCells(countsOf(one), peak)],
     );
   };
-  // A marked need must not hide below the fold when one value is singled out.
-  const isMarked = (row) => one != null && Boolean(differenceOf(marks, row, one));
-  const ordered = rows.toSorted((a, b) => isMarked(b) - isMarked(a));
   const [body, ...more] = pagedList(`compare ${heading}`, "tbody", ordered, draw, ROWS_AT_ONCE);
   const plainHeading = (...content) => el("th", { scope: "col" }, content);
   const head = el(

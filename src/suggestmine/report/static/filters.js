@@ -37,6 +37,12 @@ export function activeFilters() {
   });
 }
 
+/** Those that change a need's own figures, in words. The others only choose which are listed. */
+export function filterNames() {
+  const narrowing = activeFilters().filter(([name]) => !["show", "theme", "status"].includes(name));
+  return narrowing.map(([, description]) => description).join("; ");
+}
+
 const allOf = (tests) => {
   const given = tests.filter(Boolean);
   return given.length ? (item) => given.every((test) => test(item)) : null;

@@ -4,10 +4,10 @@ import { trendChart } from "./charts.js";
 import { claimsAbout } from "./claims.js";
 import { data, slots } from "./data.js";
 import { el, facts, pagedList, said } from "./dom.js";
-import { applySettings } from "./filters.js";
+import { applySettings, filterNames } from "./filters.js";
 import { counted, label, number, people, percent } from "./format.js";
 import { cutter, quoteCard } from "./quotes.js";
-import { csvButton, filterNames, ticketButton } from "./saving.js";
+import { csvButton, ticketButton } from "./saving.js";
 import { Selection, selection } from "./selection.js";
 
 const QUOTES_AT_ONCE = 30;

@@ -96,6 +96,7 @@ export function quoteCard(finding, passages) {
     question && said("p.question", question),
     quote,
     facts(
+      record.isNew && el("span.badge.new", "New"),
       byline(record.author),
       record.day && dayName(record.day),
       record.rating != null && `★ ${record.rating}`,

@@ -1,16 +1,10 @@
 // Taking a view away: as a CSV file, or as a Markdown ticket.
 import { data } from "./data.js";
 import { el } from "./dom.js";
-import { activeFilters } from "./filters.js";
 import { dayName, label, number, people, percent } from "./format.js";
 
 const TICKET_QUOTES = 5;
 const READABLE_CHARS = [30, 220];
-
-export const filterNames = () =>
-  activeFilters()
-    .map(([, description]) => description)
-    .join("; ");
 
 /** `rows` gives objects whose keys are the columns. */
 export function csvButton(name, rows) {
