@@ -27,10 +27,14 @@ OPEN_LIMIT_SECONDS = 2
 _WRITTEN = Path(__file__).parents[1] / "datasets/kinds/written"
 _SENTENCES_IN_A_REVIEW, _WORDS_IN_A_SENTENCE = 8, 16
 _KINDS = ("request", "problem", "problem", "tip")
-_BROWSER_FLAGS = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
-    " --disable-component-update --disable-sync"
-)
+BROWSER_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 # Resolves once the first rows have been painted, with the time since navigation began.
 _FIRST_SCREEN = """async () => {
     while (!document.querySelector(".row")) await new Promise(requestAnimationFrame);
@@ -61,7 +65,7 @@ def measure_report(suggestions: int = 20_000) -> ReportCost:
     """Each suggestion has a review of its own, the costly case for size."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        _fill_workspace(folder, suggestions)
+        fill_workspace(folder, suggestions)
         start = time.process_time()
         render(folder)
         seconds = time.process_time() - start
@@ -94,7 +98,7 @@ def _reviews(count: int, draw: random.Random) -> Iterator[Record]:
         )
 
 
-def _fill_workspace(folder: Path, count: int) -> None:
+def fill_workspace(folder: Path, count: int) -> None:
     """What a run would leave, without running the model."""
     draw = random.Random(0)
     sizes = list(accumulate(1 / rank**0.7 for rank in range(1, count // 2 + 2)))
@@ -129,7 +133,7 @@ def _open_times(report: Path) -> tuple[float | None, float | None]:
 
     times = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=_BROWSER_FLAGS.split())
+        browser = playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS)
         for _ in range(3):
             page = browser.new_page()
             tools = page.context.new_cdp_session(page)

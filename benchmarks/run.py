@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import acts
+import corrections
 import mining
 import reading
 import report
@@ -28,6 +29,7 @@ PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "grouping": _grouping,
     "training": training.training,
     "acts": lambda data: iter([f"- {acts.measure_acts(data).describe()}"]),
+    "corrections": lambda _: iter([f"- {corrections.measure_corrections()}"]),
     "report": lambda _: iter([f"- {report.measure_report().describe()}"]),
     "reading": lambda _: (f"- {one.describe()}" for one in reading.measure_reading()),
 }

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from suggestmine.api.mining import findings, mine, mine_to_parquet, search
     from suggestmine.api.removing import remove, sources
     from suggestmine.api.reproducing import run_reproduction
+    from suggestmine.api.tables import groups, mentions, themes
     from suggestmine.api.training import augment, train_pack
     from suggestmine.errors import InputError, SetupError, SuggestmineError
     from suggestmine.progress import Progress
@@ -40,8 +41,10 @@ __all__ = [
     "fetch_github",
     "findings",
     "group",
+    "groups",
     "keywords",
     "label_acts",
+    "mentions",
     "mine",
     "mine_to_parquet",
     "predict",
@@ -50,6 +53,7 @@ __all__ = [
     "search",
     "serve",
     "sources",
+    "themes",
     "train_acts",
     "train_pack",
 ]
@@ -64,6 +68,7 @@ _HOMES = {
     "api.explaining": ("explain_text", "keywords"),
     "api.fetching": ("fetch_app_store", "fetch_discourse", "fetch_github"),
     "api.mining": ("findings", "mine", "mine_to_parquet", "search"),
+    "api.tables": ("groups", "mentions", "themes"),
     "api.removing": ("remove", "sources"),
     "api.acts": ("evaluate_acts", "label_acts", "train_acts"),
     "api.reproducing": ("run_reproduction",),

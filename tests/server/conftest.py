@@ -6,6 +6,7 @@ from threading import Thread
 
 import pytest
 import uvicorn
+from browser import chromium, watched_page
 from fastapi.testclient import TestClient
 from workspaces import add_run, forum, reviews
 
@@ -29,9 +30,11 @@ def served():
     """Serve a folder on a free loopback port, in this process; gives the address."""
 
     @contextmanager
-    def running(folder, token):
+    def running(folder, token, **options):
         listener = _listen("127.0.0.1", 0)
-        server = uvicorn.Server(uvicorn.Config(create_app(folder, token=token), log_level="error"))
+        server = uvicorn.Server(
+            uvicorn.Config(create_app(folder, token=token, **options), log_level="error")
+        )
         thread = Thread(target=server.run, args=([listener],))
         thread.start()
         yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
@@ -39,21 +42,38 @@ def served():
         thread.join()
 
     with ExitStack() as stack:
-        yield lambda folder, token=None: stack.enter_context(running(folder, token))
+        yield lambda folder, token=None, **more: stack.enter_context(running(folder, token, **more))
 
 
 @pytest.fixture
 def command(folder):
-    """`suggestmine serve` itself: its address, and a function that interrupts it."""
+    """`suggestmine serve` itself: its address, and a function that stops it."""
     code = "import typer; from suggestmine.cli.serve import serve; typer.run(serve)"
     arguments = [sys.executable, "-c", code, folder, "--port", "0"]
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
 
-        def interrupt():
-            process.send_signal(signal.SIGINT)
+        def stop(kill=False):
+            process.send_signal(signal.SIGKILL if kill else signal.SIGINT)
             return process.wait(), process.stderr.read()
 
         try:
-            yield process.stderr.readline().split(" at ")[1].split()[0], interrupt
+            yield process.stderr.readline().split(" at ")[1].split()[0], stop
         finally:
             process.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser, served, folder):
+    with watched_page(browser, "http://127.0.0.1:") as page:
+
+        def visit(place, token=None):
+            page.goto(served(folder, token) + place)
+            return page
+
+        yield visit

@@ -116,6 +116,10 @@ def test_unsafe_or_impossible_starts_are_refused(folder, monkeypatch):
     monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("began to listen"))
     with pytest.raises(InputError, match="--token"):
         serve(folder, host="team.example")
+    with pytest.raises(InputError, match="--token"):
+        serve(folder, proxy_host="team.example")
+    with pytest.raises(InputError, match="no host name"):
+        serve(folder, proxy_host="https://team.example/", token=TOKEN)
     with pytest.raises(InputError, match="16 to 256"):
         serve(folder, token="short")
     with pytest.raises(InputError, match="not a workspace"):

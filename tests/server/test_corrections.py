@@ -1,8 +1,8 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from correcting import correct, groups, ids_of
 from fastapi.testclient import TestClient
 from workspaces import (
     CRASH,
@@ -22,28 +22,6 @@ from suggestmine.server import site
 from suggestmine.server.app import create_app
 from suggestmine.workspace import labelled_examples, labelled_threads
 from suggestmine.workspace.store import open_workspace, put_settings, transaction
-
-
-def ids_of(folder, text):
-    with open_workspace(folder) as db:
-        return [
-            row[0]
-            for row in db.execute("SELECT suggestion_id FROM sentences WHERE text = ?", (text,))
-        ]
-
-
-def correct(client, action, **fields):
-    response = client.post("/api/corrections", json={"action": action, **fields})
-    assert response.status_code == 201, response.text
-    return response.json()["change"]
-
-
-def groups(folder):
-    render(folder)
-    return {
-        row["title"]: (row["kind"], int(row["people"]), row["status"])
-        for row in table(folder, "groups")
-    }
 
 
 def test_every_correction_shows_and_can_be_undone(client, folder):
@@ -100,10 +78,10 @@ def test_an_anonymised_thread_is_corrected_by_its_exported_ids(client, folder):
     render(add_run(folder, thread("<1@a.example>", "Mail", ("zoe", ask), day=50), anonymise=True))
     post = table(folder, "posts")[0]
     correct(client, "act", thread_id=post["thread_id"], post_id=post["post_id"], act="other")
+    assert "you ring •" in client.get("/api/queue?order=random&limit=99").text
     correct(client, "kind", suggestion_ids=ids_of(folder, ask), kind="request")
     for path in (
         "/api/corrections",
-        "/api/queue?order=random&limit=99",
         "/page-data",
         "/api/search?query=ring",
     ):
@@ -132,16 +110,6 @@ def test_a_bad_correction_gets_one_line_and_changes_nothing(client, status, body
     assert response.status_code == status
     assert 10 < len(response.json()["detail"]) < 250
     assert client.get("/api/corrections").json() == []
-
-
-def test_the_exported_files_catch_up_unasked(client, folder, monkeypatch):
-    monkeypatch.setattr(site, "_RENDER_AFTER_SECONDS", 0.01)
-    correct(client, "status", group_id="pdf", status="shipped")
-    for _ in range(3000):
-        if (folder / "report.html").exists():
-            break
-        time.sleep(0.01)
-    assert table(folder, "groups")[0]["status"] == "shipped"
 
 
 def test_a_running_mine_means_503_for_writes_only(client, folder, monkeypatch):

@@ -1,28 +1,10 @@
-import pytest
-from browser import HOSTILE, chromium, watched_page
+from browser import HOSTILE
 from playwright.sync_api import expect
 from workspaces import CRASH, PDF_AGAIN, PRAISE
 
 from suggestmine.workspace.store import open_workspace, transaction
 
 TITLES = ".row h3 > :first-child"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def visit(browser, served, folder):
-    with watched_page(browser, "http://127.0.0.1:") as page:
-
-        def visit(place, token=None):
-            page.goto(served(folder, token) + place)
-            return page
-
-        yield visit
 
 
 def click(page, name):
@@ -43,8 +25,8 @@ def test_a_group_is_renamed_planned_split_and_merged(visit):
     click(page, "Merge into")
     page.get_by_label("Find the group").fill("dark")
     click(page, "Dark theme")
-    expect(page.locator("#panel-title")).to_have_text("Dark theme")
     expect(page.locator(".quote-card")).to_have_count(7)
+    expect(page.locator("#panel-title")).to_have_text(HOSTILE)
     click(page, "Undo")
     expect(page.locator(".quote-card")).to_have_count(4)
     assert not page.locator("#made, img").count()

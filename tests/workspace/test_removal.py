@@ -13,6 +13,8 @@ from workspaces import table
 from suggestmine import InputError, SetupError, findings, mine, remove, search, sources
 from suggestmine.api import removing
 from suggestmine.workspace import corrections
+from suggestmine.workspace.naming import describe_changes
+from suggestmine.workspace.privacy import Privacy
 from suggestmine.workspace.resume import RESUME_FILE
 from suggestmine.workspace.sources import REMOVED
 from suggestmine.workspace.store import DATABASE, open_workspace
@@ -47,7 +49,7 @@ def finding(folder, words):
 
 def changes(folder):
     with open_workspace(folder) as db:
-        return [change.description for change in corrections.recent_changes(db, 50)]
+        return [change.description for change in describe_changes(db, Privacy(), 50)]
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +89,8 @@ def test_nothing_of_a_removed_person_stays_and_all_else_does(out, mined):
         assert traces(out, [*HERS, "shower"]) == ["shower"]
     assert (removed.records, removed.findings, removed.corrections) == (3, 2, 2)
     assert findings(out) == others and search(out, "sockets")[0].record_id == "1"
-    assert changes(out)[1:] == ["Marked a group planned", "Labelled as a request: 2 sentences"]
+    (planned,) = [row["title"] for row in table(out, "groups") if row["status"]]
+    assert changes(out)[1:] == [f"Marked “{planned}” planned", "Labelled as a request: 2 sentences"]
 
     skipped = json.loads((out / "summary.json").read_text())["total_skipped"]
     for name in ("feb.csv", "jan.csv"):
@@ -161,7 +164,8 @@ def test_a_threads_title_goes_with_its_opener_and_the_replies_stay(tmp_path):
         corrections.set_act(db, "t1", "1", "solution", "")
         corrections.set_handled(db, "t2", True)
     remove(out, author="zofia", yes=True)
-    assert traces(out, HERS) == [] and changes(out) == ["Labelled a post as solution"]
+    assert traces(out, HERS) == []
+    assert changes(out) == ["Labelled a post of “(no title)” as solution"]
     mine(forum, out)
     assert traces(out, HERS) == []
     assert [(p["thread_id"], p["act"]) for p in table(out, "posts")] == [("t1", "solution")]

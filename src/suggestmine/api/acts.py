@@ -9,12 +9,13 @@ from suggestmine.acts.methods import DEFAULT_METHOD
 from suggestmine.encoder.runtime import RunOptions
 from suggestmine.errors import InputError
 from suggestmine.progress import QUIET, Progress
-from suggestmine.readers import read_threads
+from suggestmine.readers import items_of, read_threads
 from suggestmine.readers.services.thread_lines import thread_from
 from suggestmine.records import Thread
 from suggestmine.workspace import labelled_threads
 
-# Files of our thread JSON Lines, workspaces, or threads as dictionaries of the same shape.
+# Files of our thread JSON Lines, workspaces, or threads as dictionaries of the same shape. A data
+# frame may have a row for each thread, or one for each post with its `thread_id`.
 Threads = str | Path | Iterable[str | Path | Mapping[str, Any]]
 
 
@@ -48,8 +49,20 @@ def evaluate_acts(
     return acts.evaluate_acts(_labelled(threads), acts.ActModel.load(model, RunOptions(offline)))
 
 
-def _items(threads: Threads) -> Iterable[str | Path | Mapping[str, Any]]:
-    return [threads] if isinstance(threads, str | Path) else threads
+def _items(threads: Threads) -> Iterator[str | Path | Mapping[str, Any]]:
+    of_posts: dict[object, dict[str, Any]] = {}
+    for item in items_of(threads):
+        if (
+            isinstance(item, Mapping)
+            and {"thread_id", "text"} <= item.keys()
+            and "posts" not in item
+        ):
+            thread = {"thread_id": item["thread_id"], "title": item.get("title"), "posts": []}
+            post = {**item, "text": item["text"] or ""}
+            of_posts.setdefault(item["thread_id"], thread)["posts"].append(post)
+        else:
+            yield {} if item is None else item
+    yield from of_posts.values()
 
 
 def _each(threads: Threads) -> Iterator[Thread]:

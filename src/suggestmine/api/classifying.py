@@ -1,12 +1,13 @@
 """Classify and group texts, and measure a pack, with no workspace."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from suggestmine.encoder.runtime import RunOptions
 from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.pipeline.plain_texts import group_texts, predict_texts
 from suggestmine.progress import QUIET, Progress
+from suggestmine.readers import texts_of
 from suggestmine.suggestions.classifier import DEFAULT_MODEL, Classifier, Prediction
 from suggestmine.suggestions.evaluation import Evaluation, evaluate_classifier
 from suggestmine.suggestions.examples import LabelledData
@@ -16,6 +17,7 @@ from suggestmine.workspace.training_data import load_labelled
 def predict(
     texts: str | Iterable[str],
     *,
+    text: str | None = None,
     questions: Iterable[str | None] | None = None,
     model: str | Path = DEFAULT_MODEL,
     prevalence: float | None = None,
@@ -25,20 +27,30 @@ def predict(
 ) -> list[Prediction]:
     """One answer for each text, from its strongest sentence.
 
+    Of a data frame, `text` names the column. A missing value is no suggestion.
     `questions` are the survey questions that the texts answer. `prevalence` is the share of
     suggestions that you expect; it moves the score and threshold from the pack's own.
     """
     classifier = Classifier(model, RunOptions(offline, device, thorough=thorough))
     needs = NeedsModel(options=classifier.options)
-    return list(predict_texts(classifier, needs, _many(texts), questions, prevalence))
+    said = (each or "" for each in texts_of(texts, text))
+    asked = None if questions is None else texts_of(questions)
+    return list(predict_texts(classifier, needs, said, asked, prevalence))
 
 
 def group(
-    texts: str | Iterable[str], *, model: str | Path = DEFAULT_MODEL, offline: bool = False
-) -> list[str]:
-    """A group id for each text. Texts that raise the same need share one."""
-    classifier = Classifier(model, RunOptions(offline))
-    return group_texts(classifier, NeedsModel(options=classifier.options), list(_many(texts)))
+    texts: str | Iterable[str],
+    *,
+    text: str | None = None,
+    model: str | Path = DEFAULT_MODEL,
+    offline: bool = False,
+) -> list[str | None]:
+    """A group id for each text, or None for a missing value. Texts that raise the same need share
+    one. Of a data frame, `text` names the column."""
+    classifier, said = Classifier(model, RunOptions(offline)), list(texts_of(texts, text))
+    present = [each for each in said if each is not None]
+    ids = iter(group_texts(classifier, NeedsModel(options=classifier.options), present))
+    return [None if each is None else next(ids) for each in said]
 
 
 def evaluate(
@@ -56,7 +68,3 @@ def evaluate(
     if not any(example.suggestion for example in examples):
         progress.say("No row is labelled a suggestion, so every figure is zero.")
     return evaluate_classifier(classifier, examples, prevalence)
-
-
-def _many(texts: str | Iterable[str]) -> Iterator[str]:
-    return iter([texts] if isinstance(texts, str) else texts)

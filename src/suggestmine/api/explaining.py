@@ -1,7 +1,7 @@
 """The Python equivalents of `explain` and `keywords`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from suggestmine.explain.heatmap import METHODS, ExplainedSentence, Explanation,
 from suggestmine.explain.keywords import Keyword, distinctive_words
 from suggestmine.explain.occlusion import word_occlusion
 from suggestmine.progress import QUIET, Progress
+from suggestmine.readers import ReadLog, ReadOptions, read, texts_of
 from suggestmine.records import Record
 from suggestmine.suggestions.classifier import DEFAULT_MODEL, Classifier, Prediction
 from suggestmine.suggestions.kinds import problem_odds, suggestion_odds
@@ -29,7 +30,9 @@ def explain_text(
     """Weigh the words of each sentence, by `attention` or by `occlusion`."""
     if method not in METHODS:
         raise InputError(f'unknown method "{method}". Use {" or ".join(METHODS)}.')
-    text = encodable(text)
+    text = encodable(
+        "\n\n".join(filter(None, texts_of(text if isinstance(text, Iterable) else [text])))
+    )
     spans = sentence_spans(text)
     if not spans:
         raise InputError("the text has no words to explain. Give a sentence.")
@@ -71,8 +74,6 @@ def keywords(
 
     `data` is whatever `read` takes: a path, rows as dictionaries, or a data frame.
     """
-    from suggestmine.readers import ReadLog, ReadOptions, read
-
     if top < 1:
         raise InputError(f"--top is {top}. Give a positive number.")
     if not by.strip():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,7 +57,7 @@ def mine(
     reading: ReadOptions | None = None,
     model: str | Path | None = None,
     acts_model: str | Path | None = None,
-    areas: str | Path | Mapping[str, str] | None = None,
+    areas: str | Path | Mapping[str, Any] | None = None,
     prevalence: float | None = None,
     threshold: float | None = None,
     thorough: bool | None = None,
@@ -67,6 +67,7 @@ def mine(
     device: str = "cpu",
     ray: str | None = None,
     progress: Progress = QUIET,
+    **reading_flags: Any,
 ) -> Summary:
     """Mine `source` into the workspace `output`, and write its report and tables.
 
@@ -74,8 +75,10 @@ def mine(
     With None, the workspace is only brought in line with the options. An option left as None
     keeps its value from the workspace's last run. `ray` is a cluster's address, or "local".
     `regroup` forms the groups afresh, and carries the user's corrections over.
+    The fields of `ReadOptions`, such as `text` and `id`, are keywords here too.
     """
-    if source is None and reading not in (None, ReadOptions()):
+    reading = replace(reading or ReadOptions(), **reading_flags)
+    if source is None and reading != ReadOptions():
         raise InputError("the flags for reading need a file to read. Give it again.")
     folder, log = Path(output), ReadLog(notify=progress.say)
     options = MineOptions(
@@ -113,10 +116,12 @@ def mine_to_parquet(
     device: str = "cpu",
     ray: str | None = None,
     progress: Progress = QUIET,
+    **reading_flags: Any,
 ) -> "ParquetSummary":
     """Write only the findings, as Parquet partitioned by kind, in bounded memory at any size."""
     from suggestmine.pipeline.parquet_output import write_parquet
 
+    reading = replace(reading or ReadOptions(), **reading_flags)
     folder, log = Path(output), ReadLog(notify=progress.say)
     options = MineOptions(
         thorough=thorough,

@@ -19,9 +19,15 @@ def serve(
         str | None,
         typer.Option(envvar="SUGGESTMINE_TOKEN", help="A secret that every request must carry."),
     ] = None,
+    proxy_host: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The name of a proxy in front of it. Needs a token."),
+    ] = None,
 ) -> None:
     """Correct a workspace in the browser, and answer HTTP requests with its models."""
     from suggestmine import server
 
     with terminal_progress() as progress:
-        server.serve(workspace, host=host, port=port, token=token, progress=progress)
+        server.serve(
+            workspace, host=host, port=port, token=token, proxy_host=proxy_host, progress=progress
+        )

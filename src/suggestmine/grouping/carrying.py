@@ -14,11 +14,12 @@ def carry_ids(
 ) -> dict[str, str]:
     """The final group of each mention in `fresh`.
 
-    An id goes to the fresh group that has most of its members, `corrected` groups choosing first.
+    An id goes to the fresh group that has most of its unmoved members, `corrected` ones first.
     One of those that finds its place taken keeps its members there, so no title or status is lost.
     A fresh group that is mostly `moved` mentions follows them: that is how a merge carries over.
     """
-    overlaps = Counter((earlier[key], group) for key, group in fresh.items() if key in earlier)
+    unmoved = (fresh.keys() & earlier.keys()) - set(moved)
+    overlaps = Counter((earlier[key], fresh[key]) for key in unmoved)
     ranked = sorted(overlaps, key=lambda pair: (pair[0] not in corrected, -overlaps[pair], pair))
     names: dict[str, str] = {}
     homes: dict[str, str] = {}
@@ -35,7 +36,7 @@ def carry_ids(
 
     def final(key: str, group: str) -> str:
         old = earlier.get(key, "")
-        if old in corrected and homes[old] == group:
+        if old in corrected and homes.get(old) == group:
             return old
         while group not in names and group in taken:  # the id of a group that went elsewhere
             group = f"g{short_hash(group)}"

@@ -4,7 +4,7 @@ The pack projects a need's vector into a space where needs of one theme are clos
 method merges the groups, each counting for its people.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,15 +27,19 @@ class StockThemes:
         return unit_rows(vectors @ self.projection.T)
 
 
-def form_themes(centres: Floats, people: Floats, stock: StockThemes) -> list[str]:
-    """A theme's name for each group."""
+def form_themes(
+    centres: Floats, people: Floats, stock: StockThemes, taken: Collection[str] = ()
+) -> list[str]:
+    """A theme's name for each group, beside the themes whose names are `taken`."""
     points = stock.project(centres)
     mean = _CENTRING * (people @ points) / people.sum()
     points = unit_rows(points - mean)
     leading = np.argsort(-people, kind="stable")[:_LEADING_GROUPS]
     count = int(np.clip(np.sqrt(people.sum()) / 2, _FEWEST, _MOST))
+    count = max(count - len(taken), count // 2)
     themes = unit_rows(_ward_centres(points[leading], people[leading], count))
-    names = _distinct_best(themes @ unit_rows(stock.vectors - mean).T)
+    fits = themes @ unit_rows(stock.vectors - mean).T
+    names = _distinct_best(np.where([name in taken for name in stock.names], -np.inf, fits))
     return [stock.names[names[theme]] for theme in (points @ themes.T).argmax(axis=1)]
 
 

@@ -1,6 +1,8 @@
 """Give each group a title for today's members, and a theme. The encoder is not needed."""
 
 from collections import defaultdict
+from collections.abc import Collection
+from itertools import compress
 
 import numpy as np
 
@@ -15,14 +17,17 @@ from suggestmine.workspace.store import Database, get_setting, put_settings
 _GROWTH_FOR_NEW_THEMES = 2
 
 
-def describe_groups(db: Database, model: NeedsModel) -> None:
-    _title_groups(db, model)
-    if descriptions.without_theme(db):
-        _sort_into_themes(db, model)
+def describe_groups(
+    db: Database, model: NeedsModel, groups: Collection[str] | None = None, *, afresh: bool = False
+) -> None:
+    """All groups, or only these. `afresh` forms the themes again."""
+    _title_groups(db, model, groups)
+    if afresh or descriptions.without_theme(db, groups):
+        _sort_into_themes(db, model, afresh, may_form=groups is None)
 
 
-def _title_groups(db: Database, model: NeedsModel) -> None:
-    stale, rows = descriptions.stale_titles(db), []
+def _title_groups(db: Database, model: NeedsModel, groups: Collection[str] | None) -> None:
+    stale, rows = descriptions.stale_titles(db, groups), []
     for group_id, own in _by_group(placed_mentions(db, stale) if stale else []).items():
         members = [Member(m.phrase, m.sureness, m.people) for m in own]
         stock = None if all(m.is_tip for m in own) else model.stock_titles
@@ -31,8 +36,9 @@ def _title_groups(db: Database, model: NeedsModel) -> None:
     descriptions.store_titles(db, rows)
 
 
-def _sort_into_themes(db: Database, model: NeedsModel) -> None:
-    """Themes hold from run to run, until the workspace has outgrown the one they were made for."""
+def _sort_into_themes(db: Database, model: NeedsModel, afresh: bool, *, may_form: bool) -> None:
+    """Themes hold from run to run, until the workspace has outgrown the one they were made for.
+    Those that the user has corrected hold even then, with their groups."""
     groups = _by_group([m for m in placed_mentions(db) if not m.is_tip])
     if not groups:
         return
@@ -40,14 +46,22 @@ def _sort_into_themes(db: Database, model: NeedsModel) -> None:
         np.array([vectors_of(db, [m.key for m in own]).sum(axis=0) for own in groups.values()])
     )
     people = np.array([sum(m.people for m in own) for own in groups.values()], np.float32)
-    known = list(map(descriptions.stored_themes(db).get, groups))
-    if any(known) and people.sum() < _GROWTH_FOR_NEW_THEMES * (get_setting(db, "themed") or np.inf):
-        themes = join_themes(centres, people, known, model.stock_themes)
-    else:
-        themes = form_themes(centres, people, model.stock_themes)
+    stored, hers = descriptions.stored_themes(db), descriptions.corrected_themes(db)
+    moved = descriptions.corrected_values(db, "theme")
+    known = list(map((stored | moved).get, groups))
+    themes = dict.fromkeys(groups, "")
+    if any(known):
+        joined = join_themes(centres, people, known, model.stock_themes)
+        themes = dict(zip(groups, joined, strict=True))
+    is_outgrown = people.sum() >= _GROWTH_FOR_NEW_THEMES * (get_setting(db, "themed") or np.inf)
+    if afresh or not any(known) or (may_form and is_outgrown):
+        if (free := np.array([theme not in hers for theme in themes.values()])).any():
+            formed = form_themes(centres[free], people[free], model.stock_themes, hers)
+            themes.update(zip(compress(groups, free), formed, strict=True))
         descriptions.forget_themes(db)
         put_settings(db, themed=int(people.sum()))
-    descriptions.store_themes(db, dict(zip(groups, themes, strict=True)))
+    # An undo returns a moved group to the model's choice.
+    descriptions.store_themes(db, themes | {g: stored[g] for g in moved if g in stored})
 
 
 def _by_group(placed: list[Placed]) -> dict[str, list[Placed]]:

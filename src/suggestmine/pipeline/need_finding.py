@@ -41,7 +41,7 @@ def sort_into_areas(db: Database, areas: Mapping[str, str], model: NeedsModel) -
         mentions.forget_areas(db)
         put_settings(db, areas_in_use=areas)
     if wordings := mentions.without_area(db):
-        sorter = AreaSorter(areas, model.embed)
+        sorter = AreaSorter(areas, model.embed, model.stock_themes.project, model.closeness.floor)
         for start in range(0, len(wordings), _PAGE):
             page = wordings[start : start + _PAGE]
             names = sorter.sort(mentions.vectors_of(db, page))

@@ -16,11 +16,13 @@ from suggestmine.pipeline.mine_options import MineOptions
 from suggestmine.pipeline.need_finding import find_needs, sort_into_areas
 from suggestmine.pipeline.scorers import make_scorer
 from suggestmine.pipeline.thread_labelling import label_threads
+from suggestmine.pipeline.tracking import collect_tracked
 from suggestmine.progress import Progress
 from suggestmine.readers import ReadLog
 from suggestmine.records import Record
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.workspace.erasing import erase_if_due
+from suggestmine.workspace.history import advance_revision
 from suggestmine.workspace.ingest import Intake, has_text, ingest
 from suggestmine.workspace.resume import ResumeCache, resume_cache
 from suggestmine.workspace.runs import count_runs, log_run
@@ -73,6 +75,7 @@ def run_stages(
             )
         if reading and intake:
             _log_run(db, run, intake, reading.log)
+        advance_revision(db, is_run=True)
 
 
 def _find_and_group(
@@ -86,7 +89,8 @@ def _find_and_group(
     judge_sentences(db, rules, options)
     needs = NeedsModel(options=options.running)
     find_needs(db, needs, resume, progress, regroup=options.regroup)
-    describe_groups(db, needs)
+    collect_tracked(db, needs)
+    describe_groups(db, needs, afresh=options.regroup)
     if options.areas:
         sort_into_areas(db, options.areas, needs)
     threshold = options.threshold or rules.suggestion.threshold(options.prevalence)

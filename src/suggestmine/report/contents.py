@@ -11,9 +11,9 @@ from suggestmine.workspace.groups import (
     Group,
     Mention,
     Theme,
-    corrected_values,
     load_groups,
     load_mentions,
+    renamed_groups,
     shipping_days,
     themes_of,
 )
@@ -92,5 +92,5 @@ def read_contents(db: Database) -> Contents:
             trends=find_trends(origins, [group for group in groups if group.kind != "tip"]),
             news=find_news(db, origins, groups),
             shipped=shipping_days(db),
-            renamed={group for group, title in corrected_values(db, "title").items() if title},
+            renamed=renamed_groups(db),
         )

@@ -28,15 +28,23 @@ _POSTS = "thread_id post_id act acts confidence"
 _THREADS = "thread_id title status solution_post_id summary waiting_since staff_replied handled"
 
 
-def write_tables(folder: Path, contents: Contents) -> None:
-    write_csv(folder / "suggestions.csv", _SUGGESTIONS.split(), _suggestions(contents))
-    write_csv(folder / "groups.csv", _GROUPS.split(), _groups(contents))
+def need_tables(contents: Contents) -> dict[str, tuple[list[str], Rows]]:
+    """By name: the header and the rows."""
     themes = ((t.theme_id, t.title, t.people, t.mentions) for t in contents.themes)
-    write_csv(folder / "themes.csv", _THEMES.split(), themes)
     segments = list({name: None for f in contents.findings for name in f.origin.segments})
     ours = _MENTIONS.split()
     header = [*ours, *(f"segment {name}" if name.lower() in ours else name for name in segments)]
-    write_csv(folder / "mentions.csv", header, _mentions(contents, segments))
+    return {
+        "suggestions": (_SUGGESTIONS.split(), _suggestions(contents)),
+        "groups": (_GROUPS.split(), _groups(contents)),
+        "themes": (_THEMES.split(), themes),
+        "mentions": (header, _mentions(contents, segments)),
+    }
+
+
+def write_tables(folder: Path, contents: Contents) -> None:
+    for name, table in need_tables(contents).items():
+        write_csv(folder / f"{name}.csv", *table)
     if contents.threads:
         write_csv(folder / "posts.csv", _POSTS.split(), _posts(contents))
         write_csv(folder / "threads.csv", _THREADS.split(), _threads(contents))

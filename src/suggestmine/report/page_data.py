@@ -70,6 +70,25 @@ def text_data(contents: Contents) -> Json:
     return {"passages": passages, "posts": [_posts(t.posts, 2 * margin) for t in contents.threads]}
 
 
+def partial_data(contents: Contents) -> Json:
+    """For a page that has all the records, where `contents` has only some groups and threads. A
+    record that is quoted for the first time needs its names."""
+    quoted = {finding.origin.key for finding in contents.findings}
+    return text_data(contents) | {
+        "records": [
+            (
+                index,
+                {"id": origin.record_id, "author": origin.author, "link": _web_link(origin.link)},
+            )
+            for index, origin in enumerate(contents.origins)
+            if origin.key in quoted
+        ],
+        "findings": _findings(contents),
+        "groups": _groups(contents),
+        "threads": _threads(contents),
+    }
+
+
 def _affordable_margin(spans: list[tuple[Field, int, int]], post_lengths: list[int]) -> int:
     for margin in _MARGINS:
         chars = sum(min(len(f.text), end + margin) - max(0, at - margin) for f, at, end in spans)

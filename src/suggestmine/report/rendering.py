@@ -29,8 +29,9 @@ def render(folder: Path) -> None:
             write_text(folder / "digest.md", digest(contents))
             write_text(folder / "report.html", report_page(contents))
     except OSError as error:
+        place = error.filename2 or folder  # the file that a draft was to replace
         raise SetupError(
-            f"{folder}: the results can't be written ({error.strerror or error}). Free some space, "
+            f"{place}: the results can't be written ({error.strerror or error}). Free some space, "
             "check the permissions or close the program that has them open, then run this again."
         ) from error
 

@@ -1,12 +1,13 @@
 """Each thread's state, as it may be shown, with those that need someone first."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from suggestmine.acts import PostActs, Triage, triage
 from suggestmine.records import Post
 from suggestmine.workspace.privacy import Privacy
 from suggestmine.workspace.store import Database, timestamp
-from suggestmine.workspace.threads import StoredThread, all_threads, handled_threads
+from suggestmine.workspace.threads import StoredThread, all_threads, handled_threads, load_thread
 
 NEEDS_ATTENTION = ("still_broken", "unanswered", "needs_info")
 
@@ -39,10 +40,13 @@ class ShownThread:
         return self.triage.status in NEEDS_ATTENTION and not is_settled
 
 
-def load_threads(db: Database, privacy: Privacy) -> list[ShownThread]:
+def load_threads(
+    db: Database, privacy: Privacy, only: Iterable[str] | None = None
+) -> list[ShownThread]:
     """Those that need attention first, and within each part the latest first."""
     handled = handled_threads(db)
-    threads = [_shown(stored, handled, privacy) for stored in all_threads(db)]
+    wanted = all_threads(db) if only is None else (load_thread(db, each) for each in only)
+    threads = [_shown(stored, handled, privacy) for stored in wanted]
     return sorted(threads, key=lambda t: (t.needs_attention, t.last_time or ""), reverse=True)
 
 

@@ -4,36 +4,42 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
+from typing import Annotated
 
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.security import HTTPBearer
 
 from suggestmine.errors import InputError, SuggestmineError
 from suggestmine.progress import QUIET, Progress
-from suggestmine.report.contents import read_contents
 from suggestmine.report.page import STYLES, compact_json, page
-from suggestmine.report.page_data import overview_data, text_data
 from suggestmine.server.guard import Guard
 from suggestmine.server.routes import router
 from suggestmine.server.site import Site
-from suggestmine.workspace.corrections import UnknownTargetError
+from suggestmine.workspace.history import ClashError, UnknownTargetError
 
 _STATIC = Path(__file__).with_name("static")
 _MAX_MESSAGE_CHARS = 500
+_STATUSES = {UnknownTargetError: 404, ClashError: 409}
 
 
 def create_app(
-    folder: Path, *, token: str | None = None, any_host: bool = False, progress: Progress = QUIET
+    folder: Path,
+    *,
+    token: str | None = None,
+    any_host: bool = False,
+    proxy_host: str | None = None,
+    progress: Progress = QUIET,
 ) -> FastAPI:
     site = Site(folder, progress)
     html = page(_STATIC / "serve.js", (*STYLES, _STATIC / "editing.css"), may_fetch=True)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        site.exporter.start()
         yield
-        site.close()
+        site.exporter.close()
 
     app = FastAPI(
         title="suggestmine",
@@ -49,7 +55,7 @@ def create_app(
     app.include_router(
         router, dependencies=[Depends(HTTPBearer(auto_error=False))] if token else []
     )
-    app.add_middleware(Guard, token=token, any_host=any_host)
+    app.add_middleware(Guard, token=token, any_host=any_host, proxy_host=proxy_host)
     app.add_exception_handler(SuggestmineError, _expected_failure)
     app.add_exception_handler(RequestValidationError, _invalid_request)
 
@@ -57,19 +63,24 @@ def create_app(
     def home() -> HTMLResponse:
         return HTMLResponse(html)
 
-    @app.get("/page-data", include_in_schema=False)  # the page's own; it may change in any release
-    def page_data() -> Response:
+    # The page's own two; they may change in any release.
+    @app.get("/page-data", include_in_schema=False)
+    def page_data(since: Annotated[int | None, Query(ge=0)] = None) -> Response:
         with site.reading() as db:
-            contents = read_contents(db)
-        data = {"overview": overview_data(contents), "texts": text_data(contents)}
-        return Response(compact_json(data), media_type="application/json")
+            data = site.feed.whole(db) if since is None else site.feed.since(db, since)
+        answer = compact_json(data | {"behind": site.exporter.problem})
+        return Response(answer, media_type="application/json")
+
+    @app.get("/page-search", include_in_schema=False)
+    def page_search(query: Annotated[str, Query(min_length=1, max_length=1000)]) -> list[str]:
+        return site.similar(query)
 
     return app
 
 
 def _expected_failure(_: Request, error: Exception) -> Response:
     if isinstance(error, InputError):
-        return _problem(404 if isinstance(error, UnknownTargetError) else 422, str(error))
+        return _problem(_STATUSES.get(type(error), 422), str(error))
     response = _problem(503, str(error))
     response.headers["Retry-After"] = "5"
     return response

@@ -1,23 +1,19 @@
-"""What the API takes and gives. The OpenAPI document is made from these."""
+"""What the API takes and gives, but for `actions`. The OpenAPI document is made from these."""
 
-import sqlite3
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from suggestmine import records
 from suggestmine.errors import InputError
 from suggestmine.text.quotes import from_plain_post
-from suggestmine.workspace import corrections
-from suggestmine.workspace.corrections import Change
 from suggestmine.workspace.review import Accuracy, Candidate
 
 MAX_ITEMS = 1000
 Name = Annotated[str, StringConstraints(min_length=1, max_length=1000)]
 Text = Annotated[str, StringConstraints(max_length=100_000)]
 Id = Name | int
-Ids = Annotated[list[Name], Field(min_length=1, max_length=10_000)]
 
 
 class Strict(BaseModel):
@@ -114,102 +110,3 @@ class Queue(BaseModel):
 
 class Problem(BaseModel):
     detail: str = Field(description="One line: the cause and the cure.")
-
-
-class SetKind(Strict):
-    """Give sentences a kind; `none` rejects them."""
-
-    action: Literal["kind"]
-    suggestion_ids: Ids
-    kind: Literal["none", "request", "tip", "problem", "suggestion"]
-    sample: bool = Field(False, description="They came from the queue's random sample.")
-
-    def apply(self, db: sqlite3.Connection) -> Change:
-        return corrections.set_kind(db, self.suggestion_ids, self.kind, sample=self.sample)
-
-
-class Rename(Strict):
-    """Title a group; an empty title brings back the automatic one."""
-
-    action: Literal["rename"]
-    group_id: Name
-    title: str = Field(max_length=200)
-
-    def apply(self, db: sqlite3.Connection) -> Change:
-        return corrections.rename_group(db, self.group_id, self.title)
-
-
-class SetStatus(Strict):
-    """Say what became of a group; null opens it again."""
-
-    action: Literal["status"]
-    group_id: Name
-    status: Literal["planned", "shipped", "declined"] | None
-
-    def apply(self, db: sqlite3.Connection) -> Change:
-        return corrections.set_status(db, self.group_id, self.status or "")
-
-
-class Merge(Strict):
-    """Move a whole group into another."""
-
-    action: Literal["merge"]
-    group_id: Name
-    into: Name
-
-    def apply(self, db: sqlite3.Connection) -> Change:
-        return corrections.merge_groups(db, self.group_id, self.into)
-
-
-class Split(Strict):
-    """Move findings, and any with equal text, to a new group."""
-
-    action: Literal["split"]
-    suggestion_ids: Ids
-    group_id: Name | None = Field(
-        None, description="The group to leave; their main one by default."
-    )
-
-    def apply(self, db: sqlite3.Connection) -> Change:
-        return corrections.split_group(db, self.suggestion_ids, self.group_id)
-
-
-class Move(Strict):
-    """Move findings, and any with equal text, to another group."""
-
-    action: Literal["move"]
-    suggestion_ids: Ids
-    into: Name
-    group_id: Name | None = Field(
-        None, description="The group to leave; their main one by default."
-    )
-
-    def apply(self, db: sqlite3.Connection) -> Change:
-        return corrections.move_findings(db, self.suggestion_ids, self.into, self.group_id)
-
-
-class SetAct(Strict):
-    """Give a post its act."""
-
-    action: Literal["act"]
-    thread_id: Name
-    post_id: Name
-    act: Name
-    outcome: Literal["worked", "failed"] | None = None
-
-    def apply(self, db: sqlite3.Connection) -> Change:
-        return corrections.set_act(db, self.thread_id, self.post_id, self.act, self.outcome or "")
-
-
-class SetHandled(Strict):
-    """Take a thread off the list of those that need attention, until it gets another post."""
-
-    action: Literal["handled"]
-    thread_id: Name
-    handled: bool
-
-    def apply(self, db: sqlite3.Connection) -> Change:
-        return corrections.set_handled(db, self.thread_id, self.handled)
-
-
-Correction = SetKind | Rename | SetStatus | Merge | Split | Move | SetAct | SetHandled

@@ -29,8 +29,11 @@ def is_loopback(host: str) -> bool:
 class Guard:
     """`any_host` is for a server that others reach by names it can't know; its token guards it."""
 
-    def __init__(self, app: ASGIApp, token: str | None, any_host: bool) -> None:
+    def __init__(
+        self, app: ASGIApp, token: str | None, any_host: bool, proxy_host: str | None
+    ) -> None:
         self._app, self._token, self._any_host = app, token, any_host
+        self._proxy_name = host_name(proxy_host or "") or None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -47,8 +50,12 @@ class Guard:
 
     def _refusal(self, scope: Scope, headers: Headers) -> JSONResponse | None:
         host, origin = headers.get("host", ""), headers.get("origin")
-        if not self._any_host and not is_loopback(_host_name(host)):
-            return _error(403, "the Host header is not this machine. Use localhost or 127.0.0.1.")
+        name = host_name(host)
+        if not (self._any_host or is_loopback(name) or name == self._proxy_name):
+            return _error(
+                403,
+                "the Host header is not this machine. Use localhost, or serve with --proxy-host.",
+            )
         if origin is not None and origin.lower().partition("://")[2] != host.lower():
             return _error(403, "the request comes from another site. Use this server's own page.")
         # The page itself holds no data, and is what asks the user for the token.
@@ -87,7 +94,7 @@ def _capped(receive: Receive) -> Receive:
     return receive_capped
 
 
-def _host_name(header: str) -> str:
+def host_name(header: str) -> str:
     try:
         parts = urlsplit(f"//{header}")
     except ValueError:

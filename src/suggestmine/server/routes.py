@@ -8,11 +8,10 @@ from fastapi import APIRouter, Body, Depends, Path, Query, Request
 
 from suggestmine.acts import PostActs, triage
 from suggestmine.records import Thread
-from suggestmine.server import bodies
+from suggestmine.server import actions, bodies
 from suggestmine.server.site import Site
-from suggestmine.workspace import corrections, review
-from suggestmine.workspace.corrections import Change
-from suggestmine.workspace.privacy import privacy_of
+from suggestmine.workspace import naming, review
+from suggestmine.workspace.naming import Change, Rejected, Tracked
 from suggestmine.workspace.private_search import search_privately
 from suggestmine.workspace.search import Hit
 from suggestmine.workspace.store import transaction
@@ -24,6 +23,7 @@ def _site(request: Request) -> Site:
 
 TheSite = Annotated[Site, Depends(_site)]
 Limit = Annotated[int, Query(ge=1, le=bodies.MAX_ITEMS)]
+Offset = Annotated[int, Query(ge=0, lt=2**53)]
 
 router = APIRouter(
     prefix="/api",
@@ -72,33 +72,45 @@ def queue(
     """Sentences to judge, and the pack's accuracy on those judged from the random order."""
     draw = review.random_sample if order == "random" else review.least_certain
     with site.reading() as db, transaction(db, write=False):
-        sentences = draw(db, privacy_of(db), limit)
+        sentences = draw(db, site.feed.privacy(db), limit)
         return bodies.Queue(sentences=sentences, accuracy=review.measure_accuracy(db))
 
 
 @router.post("/corrections", status_code=201)
 def correct(
-    site: TheSite, body: Annotated[bodies.Correction, Body(discriminator="action")]
+    site: TheSite, body: Annotated[actions.Correction, Body(discriminator="action")]
 ) -> Change:
-    """Make one change. The exported files follow within seconds."""
-    with site.writing() as db:
-        change = body.apply(db)
-        return replace(change, description=privacy_of(db).text(change.description))
+    """Make one change, unless it is in force already. The exported files follow within seconds."""
+    return site.correct(body)
 
 
 @router.get("/corrections")
-def history(site: TheSite, limit: Limit = 20) -> list[Change]:
-    """The changes in force, latest first."""
-    with site.reading() as db:
-        privacy, changes = privacy_of(db), corrections.recent_changes(db, limit)
-    return [replace(change, description=privacy.text(change.description)) for change in changes]
+def history(
+    site: TheSite, limit: Limit = 20, before: Annotated[int | None, Query(ge=1, lt=2**53)] = None
+) -> list[Change]:
+    """The changes in force, latest first; or those before the change `before`."""
+    with site.reading() as db, transaction(db, write=False):
+        return naming.describe_changes(db, site.feed.privacy(db), limit, before)
 
 
 @router.delete("/corrections/{change}", status_code=204)
 def undo(site: TheSite, change: Annotated[int, Path(ge=1, lt=2**53)]) -> None:
-    """Take back one change, whether or not it is the latest."""
-    with site.writing() as db:
-        corrections.undo(db, change)
+    """Take back one change, unless a later one has replaced it."""
+    site.undo(change)
+
+
+@router.get("/rejected")
+def rejected(site: TheSite, limit: Limit = 20, offset: Offset = 0) -> list[Rejected]:
+    """The findings that were rejected, latest first."""
+    with site.reading() as db:
+        return naming.rejected_findings(db, site.feed.privacy(db), limit, offset)
+
+
+@router.get("/tracked")
+def tracked(site: TheSite) -> list[Tracked]:
+    """The needs that are tracked, even those that nobody has raised yet."""
+    with site.reading() as db, transaction(db, write=False):
+        return naming.describe_needs(db, site.feed.privacy(db))
 
 
 def _labelled(

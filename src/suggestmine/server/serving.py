@@ -19,24 +19,35 @@ def serve(
     host: str = "127.0.0.1",
     port: int = DEFAULT_PORT,
     token: str | None = None,
+    proxy_host: str | None = None,
     progress: Progress = QUIET,
 ) -> None:
-    """Serve a workspace until interrupted. Any `host` but loopback needs a `token`."""
+    """Serve a workspace until interrupted. Any `host` but loopback needs a `token`, as does
+    a `proxy_host`: the name by which a proxy in front of this server is reached."""
     require_extra("serve", "fastapi", "uvicorn")
     import uvicorn
 
     from suggestmine.server.app import create_app
-    from suggestmine.server.guard import is_loopback
+    from suggestmine.server.guard import host_name, is_loopback
 
-    if token is None and not is_loopback(host):
+    if token is None and (proxy_host or not is_loopback(host)):
+        flag = f"--proxy-host {proxy_host}" if proxy_host else f"--host {host}"
+        raise InputError(f"{flag} lets other machines in. Set SUGGESTMINE_TOKEN or give --token.")
+    if proxy_host and not host_name(proxy_host):
         raise InputError(
-            f"--host {host} lets other machines in. Set SUGGESTMINE_TOKEN or give --token."
+            f"--proxy-host {proxy_host} is no host name. Leave out https:// and any path."
         )
     if token is not None and not _TOKEN.fullmatch(token):
         raise InputError(
             "the token is too weak or odd. Give 16 to 256 ASCII characters, no spaces."
         )
-    app = create_app(Path(folder), token=token, any_host=not is_loopback(host), progress=progress)
+    app = create_app(
+        Path(folder),
+        token=token,
+        any_host=not is_loopback(host),
+        proxy_host=proxy_host,
+        progress=progress,
+    )
     config = uvicorn.Config(
         app,
         log_level="warning",

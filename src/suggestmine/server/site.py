@@ -4,30 +4,33 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from threading import Lock, Timer
+from threading import Lock
 
 from suggestmine.acts import ActModel, PostActs
-from suggestmine.errors import InputError, SetupError, SuggestmineError
+from suggestmine.errors import InputError, SetupError
 from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.pipeline.describing import describe_groups
 from suggestmine.pipeline.plain_texts import predict_texts
+from suggestmine.pipeline.tracking import collect_tracked, findings_like
 from suggestmine.progress import Progress
 from suggestmine.records import Thread
-from suggestmine.report import render
+from suggestmine.server.actions import Correction
+from suggestmine.server.exporting import Exporter
+from suggestmine.server.page_feed import PageFeed
 from suggestmine.suggestions.classifier import Classifier, Prediction
+from suggestmine.workspace import history
+from suggestmine.workspace.naming import Change, describe_change
 from suggestmine.workspace.runs import count_runs
 from suggestmine.workspace.store import Database, get_setting, open_workspace, transaction
 
-_RENDER_AFTER_SECONDS = 2.0
 _LOCK_WAIT_SECONDS = 1
 _TURN_WAIT_SECONDS = 10
 
 
 class Site:
     def __init__(self, folder: Path, progress: Progress) -> None:
-        self._folder, self._progress = folder, progress
-        self._writing, self._scoring, self._timing = Lock(), Lock(), Lock()
-        self._timer: Timer | None = None
+        self._folder, self._writing, self._scoring = folder, Lock(), Lock()
+        self.exporter, self.feed = Exporter(folder, progress), PageFeed()
         # By name, so that a later run with another pack changes the answers too.
         self._classifier = lru_cache(1)(lambda name: Classifier(name))
         self._act_model = lru_cache(1)(lambda name: ActModel.load(name))
@@ -41,19 +44,27 @@ class Site:
         with open_workspace(self._folder) as db:
             yield db
 
-    @contextmanager
-    def writing(self) -> Iterator[Database]:
-        """Our own writers take turns here, so a locked database means that `mine` is running."""
-        if not self._writing.acquire(timeout=_TURN_WAIT_SECONDS):
-            raise SetupError("the workspace is busy, and nothing was saved. Try again shortly.")
-        try:
-            with open_workspace(self._folder, wait_seconds=_LOCK_WAIT_SECONDS) as db:
-                yield db
-                with transaction(db):
-                    describe_groups(db, self._needs_model)
-        finally:
-            self._writing.release()
-        self._render_soon()
+    def correct(self, correction: Correction) -> Change:
+        """Saying again what is in force stores nothing, and gives the change that said it."""
+        with self._turn() as db:
+            with self._saving(db):
+                first_free = history.next_change(db)
+                if (change := correction.apply(db)) >= first_free:
+                    if correction.seen is not None:
+                        history.refuse_to_replace_unseen(db, change, correction.seen)
+                    collect_tracked(db, self._needs_model, change)
+                    self._follow(db, history.touched_by(db, change))
+            return describe_change(db, self.feed.privacy(db), change)
+
+    def undo(self, change: int) -> None:
+        with self._turn() as db, self._saving(db):
+            touched = history.touched_by(db, change)
+            history.undo(db, change)
+            self._follow(db, touched)
+
+    def similar(self, query: str) -> list[str]:
+        with self.reading() as db, self._scoring:
+            return findings_like(db, self._needs_model, query)
 
     def predict(
         self, texts: Sequence[str], questions: Sequence[str | None], prevalence: float | None
@@ -72,23 +83,30 @@ class Site:
         with self._scoring:
             return list(self._act_model(name).label(threads))
 
-    def close(self) -> None:
-        """Write the files now if a correction is still waiting for them."""
-        with self._timing:
-            timer, self._timer = self._timer, None
-        if timer and timer.is_alive():
-            timer.cancel()
-            self._render()
-
-    def _render_soon(self) -> None:
-        with self._timing:
-            if self._timer:
-                self._timer.cancel()
-            self._timer = Timer(_RENDER_AFTER_SECONDS, self._render)
-            self._timer.start()
-
-    def _render(self) -> None:
+    @contextmanager
+    def _turn(self) -> Iterator[Database]:
+        """Our own writers take turns here, so a locked database means that `mine` is running."""
+        if not self._writing.acquire(timeout=_TURN_WAIT_SECONDS):
+            raise SetupError("the workspace is busy, and nothing was saved. Try again shortly.")
         try:
-            render(self._folder)
-        except SuggestmineError as error:
-            self._progress.say(f"The corrections are saved, but the exports are behind: {error}")
+            with open_workspace(self._folder, wait_seconds=_LOCK_WAIT_SECONDS) as db:
+                yield db
+        finally:
+            self._writing.release()
+
+    @contextmanager
+    def _saving(self, db: Database) -> Iterator[None]:
+        with transaction(db):
+            try:
+                yield
+            except history.ClashError as clash:
+                other = describe_change(db, self.feed.privacy(db), clash.change)
+                raise history.ClashError(
+                    str(clash).format(other.description), other.change
+                ) from None
+            self.exporter.note_change()
+        self.exporter.note_change()
+
+    def _follow(self, db: Database, touched: history.Touched) -> None:
+        describe_groups(db, self._needs_model, touched.groups)
+        self.feed.note(history.revision(db), touched)

@@ -1,49 +1,32 @@
-"""Record what the user changes, and take it back. Each function is one change, all or nothing."""
+"""Correct findings, groups and threads. Each function makes one change, and gives its number."""
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
 
 from suggestmine.acts.labels import FEEDBACK
 from suggestmine.errors import InputError
 from suggestmine.text.normalise import short_hash
+from suggestmine.workspace.descriptions import corrected_values, inherit_theme
 from suggestmine.workspace.findings import NO_KIND
-from suggestmine.workspace.mentions import current_groups
-from suggestmine.workspace.privacy import STAND_IN_PREFIX
-from suggestmine.workspace.store import (
-    get_setting,
-    put_settings,
-    timestamp,
-    transaction,
+from suggestmine.workspace.history import (
+    Row,
+    UnknownTargetError,
+    changing,
+    in_force,
+    next_change,
+    record,
 )
-
-
-class UnknownTargetError(InputError):
-    """The workspace holds nothing of that id."""
-
-
-@dataclass(frozen=True)
-class Change:
-    change: int
-    time: str
-    description: str
-
-
-class _Row(NamedTuple):
-    subject: str
-    target: str
-    value: str
-    detail: dict[str, Any]
+from suggestmine.workspace.mentions import in_groups
+from suggestmine.workspace.privacy import STAND_IN_PREFIX
+from suggestmine.workspace.store import get_setting
 
 
 def set_kind(
     db: sqlite3.Connection, suggestion_ids: Sequence[str], kind: str, *, sample: bool = False
-) -> Change:
+) -> int:
     """`sample` says that the sentences were drawn at random, so that they may measure the pack."""
-    with transaction(db):
+    with changing(db):
         # A pack with no kinds can be taught them; one that has them has no plain "suggestion".
         if kind == NO_KIND and get_setting(db, "rules")["kinds"]:
             raise InputError('this pack tells suggestions apart. Use "request" or "tip".')
@@ -56,134 +39,128 @@ def set_kind(
                 (suggestion_id,),
             ).fetchone()
             if sentence is None:
-                raise _unknown("sentence", suggestion_id)
+                raise UnknownTargetError("sentence", suggestion_id)
             detail = {"sample": sample, "threshold": get_setting(db, "threshold_in_use")}
-            rows.append(_Row("kind", suggestion_id, kind, dict(sentence) | detail))
-        what = f"“{rows[0].detail['text']}”" if len(rows) == 1 else f"{len(rows)} sentences"
-        return _record(
-            db, rows, f"Rejected {what}" if kind == "none" else f"Labelled as a {kind}: {what}"
-        )
+            if kind == "none":  # what restoring it would make it
+                was = "SELECT coalesce(kind, ?) AS was FROM findings WHERE suggestion_id = ?"
+                detail |= dict(db.execute(was, (NO_KIND, suggestion_id)).fetchone() or {})
+            rows.append(Row("kind", suggestion_id, kind, dict(sentence) | detail))
+        if len(rows) == 1:
+            what, names = f"“{rows[0].detail['text']}”", {}
+        else:
+            what, names = f"{len(rows)} sentences", _shared_group(db, suggestion_ids)
+            what += " of “{group}”" * bool(names)
+        said = f"Rejected {what}" if kind == "none" else f"Labelled as a {kind}: {what}"
+        return record(db, rows, said, **names)
 
 
-def rename_group(db: sqlite3.Connection, group_id: str, title: str) -> Change:
+def rename_group(db: sqlite3.Connection, group_id: str, title: str) -> int:
     """An empty title brings back the automatic one."""
-    with transaction(db):
-        _require_group(db, group_id)
+    with changing(db):
+        require_group(db, group_id)
         title = " ".join(title.split())
-        description = f"Renamed a group to “{title}”" if title else "Reset a group's title"
-        return _record(db, [_Row("title", group_id, title, {})], description)
+        said = "Renamed a group to “{value}”" if title else "Reset the title of “{group}”"
+        return record(db, [Row("title", group_id, title, {})], said, group=group_id)
 
 
-def set_status(db: sqlite3.Connection, group_id: str, status: str) -> Change:
-    with transaction(db):
-        _require_group(db, group_id)
-        description = f"Marked a group {status or 'open'}"
-        return _record(db, [_Row("status", group_id, status, {})], description)
+def set_status(db: sqlite3.Connection, group_id: str, status: str) -> int:
+    with changing(db):
+        require_group(db, group_id)
+        said = "Marked “{group}” " + (status or "open")
+        return record(db, [Row("status", group_id, status, {})], said, group=group_id)
 
 
-def merge_groups(db: sqlite3.Connection, group_id: str, into: str) -> Change:
-    """`into` keeps its id, title and status."""
-    with transaction(db):
+def merge_groups(db: sqlite3.Connection, group_id: str, into: str, *, prevail: bool = False) -> int:
+    """`into` keeps its id. The user's title and status go along where it has none of hers, or if
+    they are to `prevail`."""
+    with changing(db):
         if group_id == into:
             raise InputError("a group can't be merged into itself. Choose another.")
-        found = _require_group(db, group_id)
-        _require_group(db, into)
+        found = require_group(db, group_id)
+        require_group(db, into)
         # Also those below today's threshold, which would bring the group back at a lower one.
-        hidden = {key for key, group in current_groups(db).items() if group == group_id}
-        return _move(db, found | hidden, into, "Merged two groups")
+        hidden = db.execute(
+            "SELECT mention FROM mentions WHERE group_id = ?1"
+            " AND mention NOT IN (SELECT target FROM corrections WHERE subject = 'group')"
+            " UNION SELECT target FROM corrected WHERE subject = 'group' AND value = ?1",
+            (group_id,),
+        )
+        rows = moves(dict.fromkeys(found | {key for (key,) in hidden}, group_id), into)
+        for subject in ("title", "status"):
+            own, theirs = in_force(db, subject, group_id), in_force(db, subject, into)
+            if own and own["value"]:
+                rows.append(Row(subject, group_id, "", {}))
+                if prevail or not (theirs and theirs["value"]):
+                    rows.append(Row(subject, into, own["value"], {}, own["time"]))
+        tracks = corrected_values(db, "track").items()
+        rows += [Row("track", need, into, {}) for need, group in tracks if group == group_id]
+        return record(db, rows, "Merged “{source}” into “{group}”", source=group_id, group=into)
 
 
 def split_group(
     db: sqlite3.Connection, suggestion_ids: Sequence[str], group_id: str | None = None
-) -> Change:
+) -> int:
     """Move these findings out of `group_id`, or their main group, to a new one. Equal texts always
     share their groups, so they go along."""
-    with transaction(db):
-        chosen = _mentions_of(db, suggestion_ids, group_id)
-        if chosen.keys() == _require_group(db, next(iter(chosen.values()))):
+    with changing(db):
+        chosen = mentions_of(db, suggestion_ids, group_id)
+        source = next(iter(chosen.values()))
+        if chosen.keys() == require_group(db, source):
             raise InputError("that would move the whole group. Leave some quote with other words.")
-        new_group = f"g{short_hash('split', _next_change(db), *sorted(chosen))}"
-        return _move(db, chosen, new_group, "Split off a new group")
+        new = f"g{short_hash('split', next_change(db), *sorted(chosen))}"
+        inherit_theme(db, new, chosen.values())
+        said = "Split “{group}” off “{source}”"
+        return record(db, moves(chosen, new), said, source=source, group=new)
 
 
 def move_findings(
     db: sqlite3.Connection, suggestion_ids: Sequence[str], into: str, group_id: str | None = None
-) -> Change:
+) -> int:
     """As `split_group`, to a group that exists."""
-    with transaction(db):
-        _require_group(db, into)
-        return _move(db, _mentions_of(db, suggestion_ids, group_id), into, "Moved to another group")
+    with changing(db):
+        if into not in corrected_values(db, "track").values():  # that one may still be empty
+            require_group(db, into)
+        chosen, count = mentions_of(db, suggestion_ids, group_id), len(set(suggestion_ids))
+        what = "a quote" if count == 1 else f"{count} quotes"
+        said = f"Moved {what} from “{{source}}” to “{{group}}”"
+        return record(db, moves(chosen, into), said, source=next(iter(chosen.values())), group=into)
 
 
-def set_act(db: sqlite3.Connection, thread_id: str, post_id: str, act: str, outcome: str) -> Change:
-    with transaction(db):
+def set_act(db: sqlite3.Connection, thread_id: str, post_id: str, act: str, outcome: str) -> int:
+    with changing(db):
         post = db.execute(
             "SELECT uid FROM records WHERE thread_id = :thread"
             " AND :post IN (record_id, uid, :prefix || uid) ORDER BY opens DESC, position, time",
             {"thread": _stored_thread(db, thread_id), "post": post_id, "prefix": STAND_IN_PREFIX},
         ).fetchone()
         if post is None:
-            raise _unknown("post", post_id)
+            raise UnknownTargetError("post", post_id)
         if act not in (acts := get_setting(db, "acts")):
             raise InputError(f"unknown act {act!r}. Use one of: {', '.join(acts)}.")
         if outcome and act != FEEDBACK:
             raise InputError(f"only {FEEDBACK} has an outcome. Leave it out.")
-        rows = [_Row("act", post["uid"], act, {}), _Row("outcome", post["uid"], outcome, {})]
-        return _record(db, rows, f"Labelled a post as {act.replace('_', ' ')}")
+        rows = [Row("act", post["uid"], act, {}), Row("outcome", post["uid"], outcome, {})]
+        said = f"Labelled a post of “{{thread}}” as {act.replace('_', ' ')}"
+        return record(db, rows, said, thread=_stored_thread(db, thread_id))
 
 
-def set_handled(db: sqlite3.Connection, thread_id: str, handled: bool) -> Change:
+def set_handled(db: sqlite3.Connection, thread_id: str, handled: bool) -> int:
     """The number of posts is kept, so that a later one can call for attention again."""
-    with transaction(db):
+    with changing(db):
         stored = _stored_thread(db, thread_id)
         query = "SELECT count(*) FROM records WHERE thread_id = ?"
         detail = {"posts": db.execute(query, (stored,)).fetchone()[0]}
-        row = _Row("handled", stored, "1" if handled else "", detail)
-        return _record(db, [row], "Marked a thread handled" if handled else "Reopened a thread")
+        row = Row("handled", stored, "1" if handled else "", detail)
+        said = "Marked “{thread}” handled" if handled else "Reopened “{thread}”"
+        return record(db, [row], said, thread=stored)
 
 
-def undo(db: sqlite3.Connection, change: int) -> None:
-    with transaction(db):
-        if not db.execute("DELETE FROM corrections WHERE change = ?", (change,)).rowcount:
-            raise _unknown("change", str(change))
+def moves(mentions: Mapping[str, str], into: str, **detail: bool) -> list[Row]:
+    """The rows that move mentions, each given with the group that it leaves."""
+    return [Row("group", key, into, {"from": mentions[key], **detail}) for key in sorted(mentions)]
 
 
-def recent_changes(db: sqlite3.Connection, limit: int) -> list[Change]:
-    """Latest first."""
-    rows = db.execute(
-        "SELECT change, time, detail, min(correction) FROM corrections"
-        " GROUP BY change ORDER BY change DESC LIMIT ?",
-        (limit,),
-    )
-    return [
-        Change(change, time, json.loads(detail).get("description", ""))
-        for change, time, detail, _ in rows
-    ]
-
-
-def _record(db: sqlite3.Connection, rows: Sequence[_Row], description: str) -> Change:
-    change = Change(_next_change(db), str(timestamp(datetime.now(UTC))), description)
-    rows[0].detail["description"] = description
-    db.executemany(
-        "INSERT INTO corrections (change, time, subject, target, value, detail)"
-        " VALUES (?, ?, ?, ?, ?, ?)",
-        [(change.change, change.time, *row[:3], json.dumps(row.detail)) for row in rows],
-    )
-    put_settings(db, last_change=change.change)
-    return change
-
-
-def _next_change(db: sqlite3.Connection) -> int:
-    """Never a number used before: undoing twice must not take back someone else's change."""
-    (highest,) = db.execute("SELECT coalesce(max(change), 0) FROM corrections").fetchone()
-    return max(highest, get_setting(db, "last_change") or 0) + 1
-
-
-def _move(db: sqlite3.Connection, mentions: Iterable[str], group_id: str, why: str) -> Change:
-    return _record(db, [_Row("group", mention, group_id, {}) for mention in sorted(mentions)], why)
-
-
-def _mentions_of(
+def mentions_of(
     db: sqlite3.Connection, suggestion_ids: Sequence[str], group_id: str | None
 ) -> dict[str, str]:
     """The findings' mentions in that group, or else in their main one, each with its group."""
@@ -195,17 +172,28 @@ def _mentions_of(
             (suggestion_id, group_id),
         ).fetchall()
         if not rows:
-            raise _unknown("finding", suggestion_id)
+            raise UnknownTargetError("finding", suggestion_id)
         chosen.update(rows)
     return chosen
 
 
-def _require_group(db: sqlite3.Connection, group_id: str) -> set[str]:
+def require_group(db: sqlite3.Connection, group_id: str) -> set[str]:
     """The keys of its mentions."""
-    query = "SELECT mention FROM found_mentions WHERE group_id = ?"
-    if not (rows := db.execute(query, (group_id,)).fetchall()):
-        raise _unknown("group", group_id)
+    among, values = in_groups([group_id])
+    rows = db.execute(f"SELECT mention FROM found_mentions WHERE {among}", values).fetchall()
+    if not rows:
+        raise UnknownTargetError("group", group_id)
     return {mention for (mention,) in rows}
+
+
+def _shared_group(db: sqlite3.Connection, suggestion_ids: Sequence[str]) -> dict[str, str]:
+    """As a description's names: a group that all these findings are in, if there is one."""
+    row = db.execute(
+        "SELECT group_id FROM found_mentions WHERE suggestion_id IN (SELECT value FROM"
+        " json_each(?)) GROUP BY group_id HAVING count(DISTINCT suggestion_id) = ? LIMIT 1",
+        (json.dumps(list(suggestion_ids)), len(set(suggestion_ids))),
+    ).fetchone()
+    return {"group": row[0]} if row else {}
 
 
 def _stored_thread(db: sqlite3.Connection, thread_id: str) -> str:
@@ -215,11 +203,5 @@ def _stored_thread(db: sqlite3.Connection, thread_id: str) -> str:
         (thread_id, thread_id.removeprefix(STAND_IN_PREFIX)),
     ).fetchone()
     if row is None:
-        raise _unknown("thread", thread_id)
+        raise UnknownTargetError("thread", thread_id)
     return row[0]
-
-
-def _unknown(what: str, name: str) -> UnknownTargetError:
-    return UnknownTargetError(
-        f"no {what} {name!r} in this workspace. It may have just changed: reload and try again."
-    )

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
@@ -55,11 +56,24 @@ class Finding:
     attention: list[list[float]] | None  # [start, end, weight] for each word of `text`
 
 
-def load_origins(db: sqlite3.Connection, privacy: Privacy) -> dict[int, Origin]:
+def load_some_findings(
+    db: sqlite3.Connection, ids: Collection[str], privacy: Privacy
+) -> list[Finding]:
+    """Their people are numbered among themselves."""
+    wanted = _among("suggestion_id", ids)
+    query = f"SELECT record FROM sentences JOIN passages USING (passage) WHERE {wanted}"
+    records = {record for (record,) in db.execute(query, _values(ids))}
+    return load_findings(db, load_origins(db, privacy, records), privacy, ids)
+
+
+def load_origins(
+    db: sqlite3.Connection, privacy: Privacy, records: Collection[int] | None = None
+) -> dict[int, Origin]:
     rows = db.execute(
         "SELECT record, uid, source, record_id, author, time, rating, link, segments, thread_id,"
         " first_run FROM records WHERE NOT is_foreign AND record IN (SELECT record FROM passages)"
-        " ORDER BY record"
+        f" AND {_among('record', records)} ORDER BY record",
+        _values(records),
     )
     parse, mask = cache(json.loads), cache(privacy.text)  # most values repeat
     people: dict[str | int, int] = {}
@@ -82,22 +96,34 @@ def load_origins(db: sqlite3.Connection, privacy: Privacy) -> dict[int, Origin]:
 
 
 def load_findings(
-    db: sqlite3.Connection, origins: dict[int, Origin], privacy: Privacy
+    db: sqlite3.Connection,
+    origins: dict[int, Origin],
+    privacy: Privacy,
+    ids: Collection[str] | None = None,
 ) -> list[Finding]:
     """In the order of the exports."""
     rows = db.execute(
-        """SELECT f.suggestion_id, f.record, f.passage, f.start, f.end, f.kind, f.score, f.domain,
+        f"""SELECT f.suggestion_id, f.record, f.passage, f.start, f.end, f.kind, f.score, f.domain,
             f.group_id, coalesce(c.value, a.act), f.is_corrected, attention.words
         FROM findings AS f
         JOIN records AS r USING (record)
         LEFT JOIN post_acts AS a USING (record)
         LEFT JOIN corrected AS c ON c.subject = 'act' AND c.target = r.uid
         LEFT JOIN attention USING (suggestion_id)
-        WHERE NOT r.is_foreign
-        ORDER BY f.record, f.passage, f.start"""
+        WHERE NOT r.is_foreign AND {_among("f.suggestion_id", ids)}
+        ORDER BY f.record, f.passage, f.start""",
+        _values(ids),
     ).fetchall()
     fields = _load_fields(db, {row["passage"] for row in rows}, privacy)
     return [_finding(row, origins[row["record"]], fields[row["passage"]]) for row in rows]
+
+
+def _among(column: str, wanted: Collection[object] | None) -> str:
+    return "TRUE" if wanted is None else f"{column} IN (SELECT value FROM json_each(?))"
+
+
+def _values(wanted: Collection[object] | None) -> list[str]:
+    return [] if wanted is None else [json.dumps(list(wanted))]
 
 
 def _finding(row: sqlite3.Row, origin: Origin, field: Field) -> Finding:

@@ -2,14 +2,20 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from suggestmine.grouping.marking import nature_of, span_of
 from suggestmine.suggestions.kinds import KINDS
-from suggestmine.text.normalise import clipped, short_hash, words
-from suggestmine.workspace.descriptions import stored_themes, stored_titles
-from suggestmine.workspace.findings import Finding
+from suggestmine.text.normalise import clipped, words
+from suggestmine.workspace.descriptions import (
+    corrected_values,
+    current_themes,
+    shown_themes,
+    stored_titles,
+)
+from suggestmine.workspace.findings import Finding, load_some_findings
+from suggestmine.workspace.mentions import in_groups
 from suggestmine.workspace.privacy import Privacy
 
 _READABLE_CHARS = range(30, 220)
@@ -38,16 +44,13 @@ class Group:
     title: str
     kind: str | None
     nature: str | None
-    theme: str | None
+    theme: str | None  # its title
+    theme_id: str | None
     status: str  # planned, shipped, declined or ""
     people: int
     mentions: list[Mention]
     members: list[Finding]  # each once
     lead: Finding  # the quote to show first
-
-    @property
-    def theme_id(self) -> str | None:
-        return self.theme and f"t{short_hash(self.theme)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,12 +62,15 @@ class Theme:
     groups: list[Group]
 
 
-def load_mentions(db: sqlite3.Connection, findings: list[Finding]) -> list[Mention]:
-    """In reading order."""
+def load_mentions(
+    db: sqlite3.Connection, findings: list[Finding], groups: Collection[str] | None = None
+) -> list[Mention]:
+    """In reading order, of all groups or of these."""
     by_finding = defaultdict(list)
+    among, values = in_groups(groups)
     columns = "suggestion_id, text, phrase, iif(kind = 'tip', NULL, wish), group_id"
     for suggestion_id, text, phrase, wish, group_id in db.execute(
-        f"SELECT {columns} FROM found_mentions"
+        f"SELECT {columns} FROM found_mentions WHERE {among}", values
     ):
         by_finding[suggestion_id].append((span_of(phrase, text), group_id, wish))
     return [
@@ -79,7 +85,8 @@ def load_groups(db: sqlite3.Connection, mentions: list[Mention], privacy: Privac
     by_group = defaultdict(list)
     for mention in mentions:
         by_group[mention.group_id].append(mention)
-    titles, themes = stored_titles(db), stored_themes(db)
+    titles = stored_titles(db, by_group)
+    themes = shown_themes(db, current_themes(db, by_group), privacy)
     renamed, statuses = corrected_values(db, "title"), corrected_values(db, "status")
     groups = []
     for group_id, own in by_group.items():
@@ -88,12 +95,20 @@ def load_groups(db: sqlite3.Connection, mentions: list[Mention], privacy: Privac
         kind = _commonest_kind(members)
         wishes = [mention.wish for mention in own if mention.wish is not None]
         nature = nature_of(sum(wishes) / len(wishes)) if wishes else None
-        theme = None if kind == "tip" else themes.get(group_id)
-        about = (title, kind, nature, theme, statuses.get(group_id, ""))
+        theme, theme_id = (None, None) if kind == "tip" else themes.get(group_id, (None, None))
+        about = (title, kind, nature, theme, theme_id, statuses.get(group_id, ""))
         groups.append(
             Group(group_id, *about, _people(members), own, members, _lead(members, title))
         )
     return sorted(groups, key=lambda g: (-g.people, -len(g.members), -g.lead.score, g.group_id))
+
+
+def load_some_groups(db: sqlite3.Connection, ids: Collection[str], privacy: Privacy) -> list[Group]:
+    """Those that have members, in a time that doesn't grow with the workspace."""
+    among, values = in_groups(ids)
+    rows = db.execute(f"SELECT suggestion_id FROM found_mentions WHERE {among}", values)
+    findings = load_some_findings(db, [suggestion_id for (suggestion_id,) in rows], privacy)
+    return load_groups(db, load_mentions(db, findings, ids), privacy)
 
 
 def themes_of(groups: list[Group]) -> list[Theme]:
@@ -114,9 +129,8 @@ def themes_of(groups: list[Group]) -> list[Theme]:
     return sorted(themes, key=lambda theme: (-theme.people, -theme.mentions, theme.title))
 
 
-def corrected_values(db: sqlite3.Connection, subject: str) -> dict[str, str]:
-    query = "SELECT target, value FROM corrected WHERE subject = ?"
-    return dict(db.execute(query, (subject,)).fetchall())
+def renamed_groups(db: sqlite3.Connection) -> set[str]:
+    return {group_id for group_id, title in corrected_values(db, "title").items() if title}
 
 
 def shipping_days(db: sqlite3.Connection) -> dict[str, str]:
@@ -129,8 +143,8 @@ def shipping_days(db: sqlite3.Connection) -> dict[str, str]:
 
 
 def corrected_groups(db: sqlite3.Connection) -> set[str]:
-    """Those that the user named, gave a status, or moved something into."""
-    said = (corrected_values(db, subject).items() for subject in ("title", "status"))
+    """Those that the user named, gave a status or a theme, or moved something into."""
+    said = (corrected_values(db, subject).items() for subject in ("title", "status", "theme"))
     described = {group_id for values in said for group_id, value in values if value}
     return described | set(corrected_values(db, "group").values())
 

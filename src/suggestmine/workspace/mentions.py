@@ -66,15 +66,29 @@ def store_mentions(
     )
 
 
+def in_groups(groups: Iterable[str] | None) -> tuple[str, dict[str, str]]:
+    """A condition on `found_mentions`, with its values. The view works out each row's group, so
+    the wordings that may be in these are named too: an index finds those."""
+    if groups is None:
+        return "TRUE", {}
+    wanted = "(SELECT value FROM json_each(:groups))"
+    wordings = (
+        f"SELECT wording FROM mentions WHERE group_id IN {wanted} UNION SELECT"
+        f" substr(target, 1, 16) FROM corrections WHERE subject = 'group' AND value IN {wanted}"
+        " UNION SELECT substr(value, 2, 16) FROM json_each(:groups)"
+    )
+    return f"group_id IN {wanted} AND wording IN ({wordings})", {"groups": json.dumps(list(groups))}
+
+
 def placed_mentions(db: sqlite3.Connection, groups: Iterable[str] | None = None) -> list[Placed]:
     """Those that have a vector, in all groups or in these."""
+    among, values = in_groups(groups)
     rows = db.execute(
         "SELECT mention, group_id, is_new, is_moved, min(kind IS 'tip'), count(DISTINCT person),"
-        " phrase, wish, sureness FROM found_mentions AS f"
-        " WHERE (?1 IS NULL OR group_id IN (SELECT value FROM json_each(?1)))"
+        f" phrase, wish, sureness FROM found_mentions AS f WHERE {among}"
         " AND (SELECT vector IS NOT NULL FROM mentions WHERE mention = f.mention)"
         " GROUP BY mention ORDER BY mention",
-        (None if groups is None else json.dumps(list(groups)),),
+        values,
     )
     return list(map(Placed._make, rows))
 
@@ -107,8 +121,8 @@ def current_groups(db: sqlite3.Connection) -> dict[str, str]:
 
 
 def forget_groups(db: sqlite3.Connection) -> None:
-    """All that the model decided. The user's corrections stay."""
-    for table in ("wordings", "group_titles", "group_themes"):
+    """What the model decided, but for the themes. The user's corrections stay."""
+    for table in ("wordings", "group_titles"):
         db.execute(f"DELETE FROM {table}")
     db.execute("DELETE FROM settings WHERE name = 'has_format_1_groups'")
 

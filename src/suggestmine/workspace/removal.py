@@ -8,8 +8,8 @@ from itertools import groupby
 from operator import itemgetter
 
 from suggestmine.identity.rows import Row
-from suggestmine.text.normalise import short_hash, wording_of
-from suggestmine.text.sentences import sentence_spans
+from suggestmine.text.normalise import short_hash, wording_of, words
+from suggestmine.text.sentences import sentence_spans, split_sentences
 from suggestmine.workspace.candidates import ROW
 from suggestmine.workspace.erasing import demand_erasing
 from suggestmine.workspace.removal_targets import AMONG, Removal, Target, describe
@@ -20,7 +20,7 @@ from suggestmine.workspace.tombstones import bury, marks_of
 from suggestmine.workspace.versions import current_passages, rebuild
 from suggestmine.workspace.whole_posts import drop_quotes, threads_quoting
 
-_REPEATS_OF_A_SENTENCE = 5
+_REPEATS_OF_A_SENTENCE, _WORDS_OF_A_QUOTE = 5, 3
 
 
 def remove(db: sqlite3.Connection, target: Target, *, for_good: bool) -> Removal:
@@ -42,6 +42,7 @@ def _remove(db: sqlite3.Connection, target: Target) -> None:
     labels, members = _labels_of(db, uids), _members(db)
     said = f"SELECT wording FROM sentences JOIN passages USING (passage) WHERE record {AMONG}"
     wordings = {wording for (wording,) in db.execute(said, (touched,))}
+    quoting = _quoting_titles(db)
 
     _mind_threads(db, target)
     _mind_quotes(db, target)
@@ -56,6 +57,7 @@ def _remove(db: sqlite3.Connection, target: Target) -> None:
         f"SELECT wording, mention FROM mentions WHERE wording {AMONG}",
         (json.dumps(list(wordings)),),
     ).fetchall()
+    _forget_titles(db, quoting - _quoting_titles(db))
     awaited, left = _awaited_wordings(db), _members(db)
     _drop_derived(
         db, awaited, {group for group, _ in left} - {group for group, _ in members - left}
@@ -154,6 +156,32 @@ def _labels_of(db: sqlite3.Connection, uids: dict[int, str]) -> list[tuple[int, 
     return labels
 
 
+def _quoting_titles(db: sqlite3.Connection) -> set[tuple[int, str]]:
+    """What the user typed, as (correction, sentence), where a record has that very sentence."""
+    typed = db.execute(
+        "SELECT correction, value FROM corrections"
+        " WHERE subject IN ('title', 'theme_title', 'need')"
+    ).fetchall()
+    is_said = "SELECT 1 FROM passage_words WHERE passage_words MATCH ?"
+    return {
+        (correction, sentence)
+        for correction, value in typed
+        for sentence in split_sentences(value)
+        if len(words(sentence)) >= _WORDS_OF_A_QUOTE
+        and db.execute(is_said, (f'"{" ".join(words(sentence))}"',)).fetchone()
+    }
+
+
+def _forget_titles(db: sqlite3.Connection, quoting: set[tuple[int, str]]) -> None:
+    """Format 1 has a title in its description too."""
+    db.executemany(
+        "UPDATE corrections SET value = '', detail = iif(json_extract(detail, '$.description')"
+        " IS NULL, detail, json_object('description', 'Gave a title that quoted a removed text'))"
+        " WHERE correction = ?",
+        [(correction,) for correction, _ in quoting],
+    )
+
+
 def _awaited_wordings(db: sqlite3.Connection) -> set[str]:
     """Those of the earlier texts that have just come back, which keep their groups."""
     rows = db.execute(
@@ -187,7 +215,9 @@ def _drop_corrections(db: sqlite3.Connection, labels: list[int], targets: list[s
     db.execute(
         "UPDATE corrections AS c SET detail = json_insert(detail, '$.description', (SELECT"
         " ifnull(json_extract(detail, '$.description'), '') FROM corrections"
-        " WHERE change = c.change ORDER BY correction))"
+        " WHERE change = c.change ORDER BY correction), '$.names', json((SELECT"
+        " json_extract(detail, '$.names') FROM corrections WHERE change = c.change"
+        " ORDER BY correction)))"
         f" WHERE change IN (SELECT change FROM corrections WHERE {doomed})",
         values,
     )

@@ -16,9 +16,15 @@ _SENTENCES = """
     SELECT s.suggestion_id, s.start, s.end, s.found, s.kind, s.score, p.text, p.question
     FROM (SELECT * FROM sentences WHERE {where} ORDER BY {order} LIMIT :limit) AS s
     JOIN passages AS p USING (passage) ORDER BY {order}"""
-# A judgement measures the pack and threshold that it was drawn under, and no other.
-_SAMPLED = """
-    SELECT target FROM corrections WHERE subject = 'kind' AND json_extract(detail, '$.sample')
+_JUDGED = "(SELECT target FROM corrections WHERE subject = 'kind')"
+# Each half of the sample is its sentences in the order of their ids, as far as the user has come
+# under this pack and threshold. All answers up to there count, wherever she gave them.
+_REACHED = f"""
+    SELECT iif(
+        EXISTS (SELECT 1 FROM sentences WHERE found = :found AND suggestion_id NOT IN {_JUDGED}),
+        max(target), 'z')
+    FROM corrections JOIN sentences ON suggestion_id = target
+    WHERE subject = 'kind' AND found = :found AND json_extract(detail, '$.sample')
     AND json_extract(detail, '$.threshold') = :threshold
     AND json_extract(detail, '$.scored_by') = (SELECT scored_by FROM records LIMIT 1)"""
 
@@ -54,19 +60,18 @@ class Accuracy:
 
 
 def least_certain(db: sqlite3.Connection, privacy: Privacy, limit: int) -> list[Candidate]:
-    unjudged = "suggestion_id NOT IN (SELECT target FROM corrections WHERE subject = 'kind')"
+    unjudged = f"suggestion_id NOT IN {_JUDGED}"
     query = _SENTENCES.format(where=unjudged, order="doubt DESC, suggestion_id")
     return [_candidate(row, privacy) for row in db.execute(query, {"limit": limit})]
 
 
 def random_sample(db: sqlite3.Connection, privacy: Privacy, limit: int) -> list[Candidate]:
     """Findings and other sentences in equal numbers, since findings are rare. Ids are hashes, so
-    their order is a random one. Sentences corrected earlier stay in: they are mostly mistakes."""
+    their order is a random one."""
     query = _SENTENCES.format(
-        where=f"found = :found AND suggestion_id NOT IN ({_SAMPLED})", order="suggestion_id"
+        where=f"found = :found AND suggestion_id NOT IN {_JUDGED}", order="suggestion_id"
     )
-    values = {"limit": limit, "threshold": get_setting(db, "threshold_in_use")}
-    strata = [db.execute(query, values | {"found": found}).fetchall() for found in (1, 0)]
+    strata = [db.execute(query, {"limit": limit, "found": found}).fetchall() for found in (1, 0)]
     rows = [row for row in chain(*zip_longest(*strata)) if row][:limit]
     # Shuffled, so that a sentence's place doesn't give away the pack's verdict.
     return [_candidate(row, privacy) for row in sorted(rows, key=lambda row: row[0][::-1])]
@@ -75,14 +80,15 @@ def random_sample(db: sqlite3.Connection, privacy: Privacy, limit: int) -> list[
 def measure_accuracy(db: sqlite3.Connection) -> Accuracy:
     """Each half of the sample stands for its share of all the sentences."""
     sizes = dict(db.execute("SELECT found, count(*) FROM sentences GROUP BY found").fetchall())
-    rows = db.execute(
-        "SELECT s.found, count(*), sum(c.value != 'none') FROM corrected AS c"
+    query = (
+        "SELECT count(*), ifnull(sum(c.value != 'none'), 0) FROM corrected AS c"
         " JOIN sentences AS s ON s.suggestion_id = c.target"
-        f" WHERE c.subject = 'kind' AND c.target IN ({_SAMPLED}) GROUP BY s.found",
-        {"threshold": get_setting(db, "threshold_in_use")},
+        f" WHERE c.subject = 'kind' AND s.found = :found AND c.target <= ({_REACHED})"
     )
-    counts = {found: (judged, true) for found, judged, true in rows}
-    (found, right), (others, missed) = counts.get(1, (0, 0)), counts.get(0, (0, 0))
+    values = {"threshold": get_setting(db, "threshold_in_use")}
+    (found, right), (others, missed) = (
+        db.execute(query, values | {"found": half}).fetchone() for half in (1, 0)
+    )
     if not found:
         return Accuracy(found, others, None, None)
     random = np.random.default_rng(0)  # draws from each share's Jeffreys posterior

@@ -6,6 +6,7 @@ from typing import Any
 
 from suggestmine.errors import InputError
 from suggestmine.progress import Progress
+from suggestmine.readers import items_of
 from suggestmine.records import Thread
 from suggestmine.suggestions.examples import Example, LabelledData, load_examples
 from suggestmine.suggestions.kinds import SUGGESTION_KINDS
@@ -14,13 +15,13 @@ from suggestmine.workspace.threads import all_threads
 
 
 def load_labelled(data: LabelledData, progress: Progress) -> list[Example]:
-    """As `load_examples`, where a path may be a workspace too."""
+    """As `load_examples`, where a path may be a workspace too, and the rows a data frame."""
     items: list[Any] = []
-    for item in [data] if isinstance(data, str | Path) else data:
+    for item in items_of(data):
         if isinstance(item, str | Path) and (Path(item) / DATABASE).is_file():
             items += labelled_examples(Path(item))
         else:
-            items.append(item)
+            items.append({} if item is None else item)
     return load_examples(items, progress)
 
 

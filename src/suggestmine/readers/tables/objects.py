@@ -11,10 +11,9 @@ from suggestmine.readers.core.log import BROKEN, Detection
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.core.values import as_text
 from suggestmine.readers.tables.cells import flat_rows
+from suggestmine.readers.tables.frames import unframed
 from suggestmine.readers.tables.json_table import rows_of_columns
-from suggestmine.readers.tables.table import Hints, Row, Table, unique_names
-
-_BATCH_ROWS = 1024
+from suggestmine.readers.tables.table import Hints, Row, Table
 
 
 def read_objects(source: Source, objects: Any) -> Table:
@@ -45,19 +44,8 @@ class _Kept:
 
 
 def _items(source: Source, objects: Any) -> Iterator[tuple[int, Any]]:
-    if hasattr(objects, "itertuples"):  # pandas
-        if any(objects.index.names):  # a named index is a column that was set aside
-            objects = objects.reset_index(allow_duplicates=True)
-        names = unique_names(map(str, objects.columns))
-        rows = objects.itertuples(index=False, name=None)
-        objects = (dict(zip(names, row, strict=True)) for row in rows)
-    elif hasattr(objects, "iter_rows"):  # Polars
-        objects = objects.iter_rows(named=True)
-    elif hasattr(objects, "to_batches"):  # Arrow
-        objects = (row for batch in objects.to_batches(_BATCH_ROWS) for row in batch.to_pylist())
-    elif hasattr(objects, "to_pylist"):
-        objects = objects.to_pylist()
-    elif isinstance(objects, Mapping):
+    objects = unframed(objects)
+    if isinstance(objects, Mapping):
         objects = rows_of_columns(objects) or [objects]
     if not isinstance(objects, Iterable) or isinstance(objects, bytes):
         raise source.error(

@@ -1,13 +1,10 @@
-// Talking to the server: the token, the data, and corrections with their undo.
-import { main, panel, redraw } from "../../report/static/app.js";
-import { adopt } from "../../report/static/data.js";
-import { el, fill } from "../../report/static/dom.js";
+// Talking to the server, with its token.
+import { el } from "../../report/static/dom.js";
 
-const TOAST_MS = 8000;
-const undoable = [];
-let loads = 0;
+let tokenAsked = null;
 
-export async function call(method, path, body) {
+/** Asks for the token whenever the server wants another, and then tries again. */
+export async function call(method, path, body, isRetry = false) {
   const token = sessionStorage.getItem("token");
   const headers = {
     "Content-Type": "application/json",
@@ -17,96 +14,38 @@ export async function call(method, path, body) {
     throw new Error("The server doesn't answer. Is `suggestmine serve` still running?");
   });
   if (response.ok) return response.status === 204 ? null : response.json();
+  if (response.status === 401) {
+    const old = token ? "The server has a new token. Enter it" : "This server's token";
+    await (tokenAsked ??= askForToken(isRetry ? "That token is wrong. Try again" : old));
+    return call(method, path, body, true);
+  }
   const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
   throw Object.assign(new Error(detail), { status: response.status });
 }
 
-export async function loadData() {
-  const load = ++loads;
-  const { overview, texts } = await call("GET", "page-data");
-  if (load === loads) adopt(overview, async () => texts);
-}
-
-/** Resolves once the user has typed one. */
-export function askForToken() {
-  const wasWrong = sessionStorage.getItem("token") !== null;
+/** Over the page, so that nothing typed there is lost. */
+function askForToken(prompt) {
   const field = el("input", {
     type: "password",
     required: true,
-    pattern: "[!-~]+",
+    pattern: "\\s*[!-~]+\\s*",
+    title: "A token has only ASCII characters, and no spaces inside.",
     autocomplete: "off",
   });
   return new Promise((resolve) => {
     const onsubmit = (event) => {
       event.preventDefault();
-      sessionStorage.setItem("token", field.value);
+      sessionStorage.setItem("token", field.value.trim());
+      box.remove();
+      tokenAsked = null;
       resolve();
     };
-    const prompt = wasWrong ? "That token is wrong. Try again" : "This server's token";
-    fill(
-      main,
-      el("form.empty", { onsubmit }, el("label", `${prompt} `, field), " ", el("button", "Open")),
+    const box = el(
+      "dialog.token",
+      { "aria-label": "Token", onclose: () => box.isConnected && box.showModal() },
+      el("form", { onsubmit }, el("label", `${prompt} `, field), " ", el("button", "Open")),
     );
-    field.focus();
+    document.body.append(box);
+    box.showModal();
   });
-}
-
-export async function refresh() {
-  try {
-    await loadData();
-    await redraw();
-  } catch (error) {
-    toast(error.message);
-  }
-}
-
-/** Save a change without drawing it. Gives the change, or null after saying why it failed. */
-export async function save(correction) {
-  try {
-    const change = await call("POST", "api/corrections", correction);
-    undoable.push(change);
-    return change;
-  } catch (error) {
-    toast(`Not saved: ${error.message}`);
-    return null;
-  }
-}
-
-/** Save a change and show its result, at `address` if one is given. */
-export async function correct(correction, address) {
-  const change = await save(correction);
-  if (change && address) history.replaceState(null, "", address);
-  await (change ? refresh() : redraw()); // after a failure, the control shows what is stored
-  if (change) toast(change.description, () => undo(change));
-  else placeToast();
-}
-
-export async function undo(change = undoable.at(-1)) {
-  if (!change) return toast("Nothing to undo. Earlier changes are listed under Review.");
-  try {
-    await call("DELETE", `api/corrections/${change.change}`);
-  } catch (error) {
-    if (error.status !== 404) return toast(`Not undone: ${error.message}`);
-  }
-  const place = undoable.findIndex((each) => each.change === change.change);
-  if (place >= 0) undoable.splice(place, 1);
-  dispatchEvent(new CustomEvent("undone", { detail: change }));
-  await refresh();
-  toast(`Undone: ${change.description}`);
-}
-
-const toastBox = el("div.toast", { role: "status" });
-let toastTimer;
-
-/** Under an open panel, everything else is inert. */
-function placeToast() {
-  (panel.open ? panel : document.body).append(toastBox);
-}
-
-export function toast(message, onUndo) {
-  const button = onUndo && el("button.text", { type: "button", onclick: onUndo }, "Undo (U)");
-  placeToast();
-  fill(toastBox, el("span", message), button);
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(toastBox), TOAST_MS);
 }

@@ -2,8 +2,10 @@
 import { panel } from "../../report/static/app.js";
 import { data } from "../../report/static/data.js";
 import { el, fill, isTyping, said } from "../../report/static/dom.js";
-import { counted, dayName, label, number, percent } from "../../report/static/format.js";
-import { call, refresh, save, toast, undo } from "./client.js";
+import { counted, label, number, percent } from "../../report/static/format.js";
+import { inTurn, save, undo } from "./changes.js";
+import { call } from "./client.js";
+import { card } from "./own-work.js";
 
 const KIND_KEYS = { request: "r", suggestion: "s", tip: "t", problem: "p", none: "n" };
 const ORDERS = {
@@ -21,17 +23,9 @@ const queue = {
   waiting: [],
   skipped: new Set(),
   judged: new Map(),
-  isStale: false,
 };
 const sentenceBox = el("div.judging", { "aria-live": "polite" });
 const accuracyBox = el("div.queue-body");
-const historyBox = el("ol.rows");
-let work = Promise.resolve();
-
-/** One step at a time, so that quick keys land on successive sentences. */
-function inTurn(step) {
-  work = work.then(step).catch((error) => toast(error.message));
-}
 
 export function queueView() {
   const choose = (order) => inTurn(() => show({ order, waiting: [] }));
@@ -40,8 +34,6 @@ export function queueView() {
     return el("label", el("input", { ...radio, onchange: () => choose(order) }), name);
   });
   inTurn(() => show({ waiting: [] }));
-  const card = (heading, ...body) =>
-    el("section.card", el("header", el("h2", heading), body[0]), body[1]);
   return el(
     "div.board",
     card(
@@ -49,11 +41,7 @@ export function queueView() {
       el("div.switch", { role: "radiogroup", "aria-label": "Order" }, orders),
       sentenceBox,
     ),
-    el(
-      "div",
-      card("Accuracy on your data", null, accuracyBox),
-      card("Latest corrections", null, historyBox),
-    ),
+    card("Accuracy on your data", null, accuracyBox),
   );
 }
 
@@ -61,16 +49,12 @@ async function show(changes = {}) {
   Object.assign(queue, changes);
   const limit = queue.waiting.length ? 1 : Math.min(MAX_BATCH, BATCH + queue.skipped.size);
   if (queue.waiting.length) drawSentence();
-  const [{ sentences, accuracy }, history] = await Promise.all([
-    call("GET", `api/queue?order=${queue.order}&limit=${limit}`),
-    call("GET", "api/corrections?limit=8"),
-  ]);
+  const { sentences, accuracy } = await call("GET", `api/queue?order=${queue.order}&limit=${limit}`);
   if (!queue.waiting.length) {
     queue.waiting = sentences.filter((sentence) => !queue.skipped.has(sentence.suggestion_id));
     drawSentence();
   }
   drawAccuracy(accuracy);
-  fill(historyBox, history.length ? history.map(historyRow) : el("li.row.quiet", "None yet."));
 }
 
 function drawSentence() {
@@ -79,7 +63,7 @@ function drawSentence() {
   const key = (name, letter, onclick) =>
     el(
       "button",
-      { type: "button", "data-letter": letter, onclick },
+      { type: "button", "data-saves": true, "data-letter": letter, onclick },
       el("kbd", letter.toUpperCase()),
       " ",
       name,
@@ -98,7 +82,7 @@ function drawSentence() {
       "div.actions",
       [...data.kinds, "none"].map(kindKey),
       key("Skip", "j", () => inTurn(skip)),
-      key("Undo", "u", undoInTurn),
+      key("Undo", "u", () => inTurn(() => undo())),
     ),
     el(
       "p.quiet",
@@ -113,15 +97,12 @@ async function judge(kind) {
   const [sentence, ...rest] = queue.waiting;
   if (!sentence) return;
   const sample = queue.order === "random";
-  const change = await save({
-    action: "kind",
-    suggestion_ids: [sentence.suggestion_id],
-    kind,
-    sample,
-  });
-  if (!change) return;
+  // It had no answer when it was offered, so any that it has now is another tab's.
+  const answer = { action: "kind", suggestion_ids: [sentence.suggestion_id], kind, sample, seen: 0 };
+  const change = await save(answer, null, { isQuiet: true });
+  if (!change) return show({ waiting: [] });
   queue.judged.set(change.change, { sentence, order: queue.order });
-  await show({ waiting: rest, isStale: true });
+  await show({ waiting: rest });
 }
 
 function skip() {
@@ -129,8 +110,6 @@ function skip() {
   if (sentence) queue.skipped.add(sentence.suggestion_id);
   return show({ waiting: rest });
 }
-
-export const undoInTurn = () => inTurn(() => undo());
 
 function drawAccuracy({ found_judged: found, others_judged: others, precision, recall }) {
   if (!found && !others) {
@@ -165,15 +144,6 @@ function drawAccuracy({ found_judged: found, others_judged: others, precision, r
   );
 }
 
-function historyRow(change) {
-  return el(
-    "li.row",
-    said("p.lead.wording", change.description),
-    el("span.quiet", dayName(change.time)),
-    el("button.text", { type: "button", onclick: () => inTurn(() => undo(change)) }, "Undo"),
-  );
-}
-
 addEventListener("undone", ({ detail }) => {
   if (!sentenceBox.isConnected) return;
   const { sentence, order } = queue.judged.get(detail.change) ?? {};
@@ -186,13 +156,4 @@ addEventListener("keydown", (event) => {
   const kind = [...data.kinds, "none"].find((each) => KIND_KEYS[each] === letter);
   if (kind) inTurn(() => judge(kind));
   else if (letter === "j") inTurn(skip);
-});
-
-// The other views catch up once, when the reader leaves the queue.
-addEventListener("hashchange", () => {
-  inTurn(() => {
-    if (!queue.isStale) return;
-    queue.isStale = false;
-    return refresh();
-  });
 });

@@ -1,38 +1,41 @@
 // The served page: the report, with its data from the server and controls to correct it.
 import { main, panel, start } from "../../report/static/app.js";
 import { slots } from "../../report/static/data.js";
-import { el, fill, isTyping } from "../../report/static/dom.js";
-import { askForToken, loadData } from "./client.js";
-import { groupActions, postActions, quoteActions, threadActions } from "./editing.js";
-import { queueView, undoInTurn } from "./queue.js";
+import { el, fill } from "../../report/static/dom.js";
+import { inTurn, undo } from "./changes.js";
+import { call } from "./client.js";
+import { groupActions, quoteActions, themeActions } from "./group-editing.js";
+import { historyView, trackedView } from "./own-work.js";
+import { queueView } from "./queue.js";
+import { catchUp } from "./syncing.js";
+import { postActions, threadActions } from "./thread-editing.js";
 
 Object.assign(slots, {
   views: {
+    tracked: { name: "Tracked", heading: "Your own needs", draw: trackedView },
     review: { name: "Review", heading: "Check the findings", draw: queueView, keepsItself: true },
+    history: { name: "History", heading: "What you have changed", draw: historyView },
   },
+  theme: themeActions,
   group: groupActions,
   quote: quoteActions,
   thread: threadActions,
   post: postActions,
+  search: (query) => call("GET", `page-search?${new URLSearchParams({ query })}`),
 });
+
+const SHORTCUTS = {
+  u: () => inTurn(() => undo()),
+  h: () => panel.open && panel.querySelector('[data-key="handled"]')?.click(),
+};
 
 addEventListener("keydown", (event) => {
-  if (event.repeat || isTyping(event)) return;
-  const letter = event.key.toLowerCase();
-  if (letter === "u") undoInTurn();
-  if (letter === "h" && panel.open) panel.querySelector('[data-key="handled"]')?.click();
+  const isText = event.target.matches?.("input:not([type=checkbox], [type=radio]), textarea");
+  const shortcut = SHORTCUTS[event.key?.toLowerCase()];
+  if (!shortcut || isText || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault(); // or a list would jump to the option with that initial
+  shortcut();
 });
 
-async function openWorkspace() {
-  fill(main, el("p.empty", "Reading the workspace…"));
-  try {
-    await loadData();
-  } catch (error) {
-    if (error.status !== 401) return fill(main, el("p.empty", error.message));
-    await askForToken();
-    return openWorkspace();
-  }
-  return start();
-}
-
-await openWorkspace();
+fill(main, el("p.empty", "Reading the workspace…"));
+await catchUp().then(start, (error) => fill(main, el("p.empty", error.message)));

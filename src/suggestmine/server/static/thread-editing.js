@@ -1,0 +1,28 @@
+// The controls that correct a thread or a post.
+import { data } from "../../report/static/data.js";
+import { el } from "../../report/static/dom.js";
+import { actName } from "../../report/static/thread-panel.js";
+import { correct } from "./changes.js";
+import { action, savingPicker } from "./editors.js";
+
+export function threadActions(thread) {
+  const handled = !thread.isHandled || thread.hasNewPosts;
+  const toggle = () => correct({ action: "handled", thread_id: thread.id, handled });
+  return el("div.actions", action(handled ? "Mark handled (H)" : "Reopen (H)", "handled", toggle));
+}
+
+export function postActions(post, thread) {
+  const choices = data.acts.flatMap((act) =>
+    (act === "feedback" ? ["worked", "failed", null] : [null]).map((outcome) => ({ act, outcome })),
+  );
+  const outcome = post.act === "feedback" ? post.outcome : null;
+  const current = choices.findIndex((each) => each.act === post.act && each.outcome === outcome);
+  const options = choices.map((each, index) => [index, actName(each.act, each.outcome)]);
+  const onPick = (index) =>
+    correct({ action: "act", thread_id: thread.id, post_id: post.id, ...choices[index] });
+  return el(
+    "div.actions.small",
+    savingPicker("Act", `act ${post.id}`, options, current, onPick),
+    !post.isGiven && current >= 0 && action("Confirm", `confirm ${post.id}`, () => onPick(current)),
+  );
+}
