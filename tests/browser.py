@@ -25,21 +25,22 @@ def chromium():
 
 
 @contextmanager
-def firefox():
-    """The system's own, driven by WebDriver BiDi. With no DNS it can't call home."""
+def firefox(folder):
+    """The system's own, with its profile in `folder`. With no DNS it can't call home."""
     path = shutil.which("firefox-esr") or shutil.which("firefox")
     if not path:
         pytest.skip("needs firefox-esr on PATH")
-    from playwright.sync_api import expect, sync_playwright
+    from marionette_driver.marionette import Marionette
 
-    expect.set_options(timeout=30_000)
-    unconnected = {"network.dns.disabled": True, "network.proxy.type": 0}
-    with sync_playwright() as playwright:
-        browser = playwright.firefox.launch(
-            channel="moz-firefox", executable_path=path, firefox_user_prefs=unconnected
-        )
+    prefs = {"network.dns.disabled": True, "network.proxy.type": 0}
+    files = {"workspace": str(folder), "gecko_log": str(folder / "gecko.log")}
+    browser = Marionette(bin=path, port=0, headless=True, prefs=prefs, **files)
+    try:
+        browser.start_session()
+        browser.timeout.implicit = 30
         yield browser
-        browser.close()
+    finally:
+        browser.cleanup()
 
 
 @contextmanager

@@ -24,6 +24,8 @@ def test_axe_finds_no_fault_in_any_view(show, look, width):
     for place, drawn in PLACES.items():
         page.evaluate("(place) => (location.hash = place)", place)
         page.wait_for_selector(drawn)
-        for fault in Axe().run(page).response["violations"]:
+        checks = Axe().run(page).response
+        assert "color-contrast" in {check["id"] for check in checks["passes"]}
+        for fault in checks["violations"]:
             faults += [(place, fault["id"], node["target"]) for node in fault["nodes"]]
     assert not faults

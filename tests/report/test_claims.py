@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -6,6 +7,7 @@ from hypothesis import strategies as st
 from scipy.stats import false_discovery_control, fisher_exact, ttest_ind
 from workspaces import CRASH, DARK, PDF, PRAISE, add_run, customers, review
 
+from suggestmine.records import Passage
 from suggestmine.report.contents import read_contents
 from suggestmine.report.cost import find_costs
 from suggestmine.report.differences import comparison
@@ -112,3 +114,10 @@ def test_the_digest_names_what_rises_falls_and_costs(tmp_path):
     firsts = {lines[0]: lines[2].split("**")[1] for lines in map(str.splitlines, sections[1:])}
     assert (firsts["Rising"], firsts["Falling"]) == ("Export to PDF", "Dark theme")
     assert firsts["With the lowest ratings, by reach (no proof of cause)"] == "Crashes"
+
+
+def test_the_question_asked_is_not_taken_for_a_kind_of_people(tmp_path):
+    details = {"segments": {"prompt": "What is missing?", "plan": "Free"}}
+    asked = replace(review(1, PDF, **details), passages=(Passage("body", PDF, "What is missing?"),))
+    roles = {column.name: column.role for column in contents_of(tmp_path, [asked]).columns}
+    assert roles == {"prompt": "question", "plan": "segment", "source": "source"}

@@ -83,7 +83,7 @@ def read_contents(db: Database) -> Contents:
             areas=privacy.everywhere(get_setting(db, "areas")),
             is_anonymised=privacy.is_on,
             origins=origins,
-            columns=columns_of(origins),
+            columns=columns_of(origins, {finding.field.question for finding in findings}),
             findings=findings,
             mentions=mentions,
             groups=groups,

@@ -18,7 +18,8 @@ _MAX_RATINGS = 21
 @dataclass(frozen=True)
 class Column:
     name: str
-    role: Literal["segment", "score", "source", "rating"]
+    # Only a segment describes people. A question column says what they were asked.
+    role: Literal["segment", "score", "question", "source", "rating"]
     values: Mapping[int, tuple[str, ...]]  # by record; a multiple choice has several
 
     def people_by_value(self, origins: Iterable[Origin]) -> dict[str, set[int]]:
@@ -29,13 +30,13 @@ class Column:
         return dict(people)
 
 
-def columns_of(origins: Collection[Origin]) -> list[Column]:
+def columns_of(origins: Collection[Origin], questions: Collection[str | None] = ()) -> list[Column]:
     """The kept columns but for timestamps, then the source and the rating."""
     cells: dict[str, dict[int, str]] = defaultdict(dict)
     for origin in origins:
         for name, cell in origin.segments.items():
             cells[name][origin.key] = cell
-    columns = [_segment(name, own) for name, own in cells.items() if not _are_times(own.values())]
+    columns = [_question(name, own) if any(cell in questions for cell in own.values()) else _segment(name, own) for name, own in cells.items() if not _are_times(own.values())]
     taken = {column.name.casefold() for column in columns}
     name = "source file" if "source" in taken else "source"
     columns.append(Column(name, "source", {origin.key: (origin.source,) for origin in origins}))
@@ -43,6 +44,10 @@ def columns_of(origins: Collection[Origin]) -> list[Column]:
     if 0 < len(set(ratings.values())) <= _MAX_RATINGS and "rating" not in taken:
         columns.append(Column("rating", "rating", ratings))
     return columns
+
+
+def _question(name: str, cells: dict[int, str]) -> Column:
+    return Column(name, "question", {record: (cell,) for record, cell in cells.items()})
 
 
 def _segment(name: str, cells: dict[int, str]) -> Column:

@@ -99,7 +99,7 @@ function drawerFields() {
     ],
     data.news && choice("Added", "added", ["new"], () => `New on ${dayName(data.news.day)}`),
     statuses.length > 0 && choice("Status", "status", ["open", ...statuses]),
-    segments("segment", "source"),
+    segments("segment", "question", "source"),
     kinds.length > 1 && choice("Worded as", "kind", kinds, (kind) => KIND_NAMES[kind]),
     domains.length > 1 && choice(label(data.domainWord), "domain", domains),
     acts.length > 1 && choice("Post's act", "act", acts),

@@ -34,8 +34,8 @@ export async function groupPanel(id) {
     facts(
       el("b", people(row.people)),
       `${percent(row.people, chosen.people)} of the ${number(chosen.people)} who wrote`,
-      el("span.print-only", data.subject),
     ),
+    el("p.print-only.quiet", data.subject),
     filterNote(group, matching, isFiltered),
     el(
       "div.tools",
@@ -91,7 +91,7 @@ function shippingDay(value) {
 }
 
 function quoteColumns({ id, text, span, kind, record }) {
-  const columns = data.columns.filter(({ role }) => role === "segment" || role === "score");
+  const columns = data.columns.filter(({ role }) => role !== "source" && role !== "rating");
   const own = {
     suggestion_id: id,
     source: data.sources[record.source],

@@ -111,14 +111,8 @@ export class Selection {
   }
 
   get days() {
-    return once(
-      this,
-      "days",
-      this.records
-        .map(({ day }) => day)
-        .filter(Boolean)
-        .sort(),
-    );
+    const days = this.records.map(({ day }) => day).filter(Boolean);
+    return once(this, "days", days.sort());
   }
 
   get timeline() {
