@@ -13,7 +13,7 @@ from suggestmine.readers.core.paths import PathLike, find_sources, short_names
 from suggestmine.readers.core.read_options import ROLES, ReadOptions
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.detection import find_format
-from suggestmine.readers.registry import EXPORTS, format_named, read_tables
+from suggestmine.readers.registry import EXPORTS, read_tables
 from suggestmine.readers.services.thread_lines import read_whole_threads
 from suggestmine.readers.tables.objects import read_objects
 from suggestmine.readers.tables.table import Row, Table
@@ -36,7 +36,7 @@ def read(
 
     Paths and formats are checked at the call. Each row is yielded with text or counted in `log`.
     """
-    options, log = _checked(options), log or ReadLog()
+    options, log = options or ReadOptions(), log or ReadLog()
     if isinstance(source, str | os.PathLike):
         source = [Path(source)]
     is_list = isinstance(source, list | tuple)
@@ -50,7 +50,7 @@ def read_rows(
     path: PathLike, options: ReadOptions | None = None, log: ReadLog | None = None
 ) -> Iterator[Row]:
     """Stream (line number, cells by header) from any table or JSON Lines file."""
-    sources = find_sources([path], _checked(options), log or ReadLog())
+    sources = find_sources([path], options or ReadOptions(), log or ReadLog())
     formats = [find_format(source) for source in sources]
     for source, format in zip(sources, formats, strict=True):
         if format in ("mbox", "stackexchange"):
@@ -67,13 +67,6 @@ def read_threads(path: PathLike) -> Iterator[tuple[Thread, dict[str, Any]]]:
     """Stream threads from our JSON Lines, each with its parsed line. Any fault is refused."""
     sources = find_sources([path], ReadOptions(strict=True), ReadLog())
     return (thread for source in sources for thread in read_whole_threads(source))
-
-
-def _checked(options: ReadOptions | None) -> ReadOptions:
-    options = options or ReadOptions()
-    if options.format is None:
-        return options
-    return replace(options, format=format_named(options.format))
 
 
 def _full_rows(table: Table) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""Every format, by name. A new one is a file, a line here, and a row in docs/exports.md."""
+"""The reader of each format that `read_options.FORMATS` names."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
-from suggestmine.errors import InputError
 from suggestmine.readers.core.recurring import Reader, without_boilerplate
 from suggestmine.readers.core.source import Source
 from suggestmine.readers.services import (
@@ -81,17 +80,6 @@ LAYOUTS: dict[str, Layout] = {
     "jira": jira.read_header,
     "discord-csv": discord_csv.read_header,
 }
-FORMATS = ("csv", "tsv", "xlsx", "ods", "parquet", "json", "jsonl", "text", *LAYOUTS, *EXPORTS)
-
-_ALIASES = {"txt": "text", "ndjson": "jsonl", "xls": "xlsx", "excel": "xlsx"}
-
-
-def format_named(name: str) -> str:
-    """The format that a user means, however they spelled it."""
-    spellings = {format.replace("-", ""): format for format in FORMATS} | _ALIASES
-    if format := spellings.get("".join(filter(str.isalpha, name.lower()))):
-        return format
-    raise InputError(f'--format "{name}" is unknown. Use one of: {", ".join(FORMATS)}.')
 
 
 def read_tables(source: Source, format: str) -> Iterator[Table]:

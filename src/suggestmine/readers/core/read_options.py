@@ -7,7 +7,14 @@ from suggestmine.errors import InputError
 from suggestmine.records import Record
 
 ROLES = ("id", "author", "time", "rating", "link", "thread", "reply_to")
+FORMATS = (
+    *("csv", "tsv", "xlsx", "ods", "parquet", "json", "jsonl", "text"),
+    *("play-console", "qualtrics", "surveymonkey", "surveygizmo", "jira", "discord-csv"),
+    *("threads", "discourse", "zendesk", "github", "reddit", "slack", "discord", "app-store-rss"),
+    *("app-store-connect", "play-api", "steam", "google-business", "stackexchange", "mbox"),
+)
 
+_FORMAT_ALIASES = {"txt": "text", "ndjson": "jsonl", "xls": "xlsx", "excel": "xlsx"}
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 
 
@@ -38,6 +45,8 @@ class ReadOptions:
         if self.link and self.link.lower().startswith(("http://", "https://")):
             object.__setattr__(self, "address", self.link)
             object.__setattr__(self, "link", None)
+        if self.format is not None:
+            object.__setattr__(self, "format", _format_named(self.format))
         if self.separator is not None:
             object.__setattr__(self, "separator", _separator_named(self.separator))
         if self.date_order not in (None, "dmy", "mdy"):
@@ -62,6 +71,13 @@ class ReadOptions:
         if self.address and "{" in self.address:
             return self.address.replace("{id}", own).replace("{thread}", thread)
         return record.link or self.page(own)
+
+
+def _format_named(name: str) -> str:
+    spellings = {format.replace("-", ""): format for format in FORMATS} | _FORMAT_ALIASES
+    if format := spellings.get("".join(filter(str.isalpha, name.lower()))):
+        return format
+    raise InputError(f'--format "{name}" is unknown. Use one of: {", ".join(FORMATS)}.')
 
 
 def _separator_named(name: str) -> str:
