@@ -108,6 +108,15 @@ def test_a_refusal_is_one_line_with_file_and_cause(load, save, name, content, ca
         load(save(name, content))
 
 
+def test_json_may_nest_to_the_limit_and_no_further(load, save):
+    def nested(arrays):
+        return save("a.jsonl", '{"text": "Add maps", "a": ' + "[" * arrays + "]" * arrays + "}")
+
+    assert load(nested(limits.MAX_JSON_DEPTH - 1)).texts == ["Add maps"]
+    with pytest.raises(InputError, match="nests deeper"):
+        load(nested(limits.MAX_JSON_DEPTH))
+
+
 def test_a_mistyped_path_fails_at_the_call_and_creates_nothing(save, tmp_path):
     good = save("a.csv", table(ROWS[1]))
     with pytest.raises(InputError, match=r"list\.mbox: no such file"):

@@ -141,6 +141,11 @@ def test_layouts(load, save, name, content, texts):
     assert (result.texts, result.skipped) == (texts, {})
 
 
+def test_a_word_alone_on_a_line_of_a_cell_is_no_header(load, save):
+    result = load(save("a.csv", f'1,"{GRIPE}\n{{code}}\nexport()\n{{code}}"\n2,{ASK}\n'))
+    assert (result.found.separator, result.ids) == (",", ["1", "2"])
+
+
 def test_an_accent_far_into_a_windows_file(load, save):
     content = "id,text\n" + f"1,{ASK}\n" * 7000 + "2,The café’s door sticks.\n"
     assert load(save("a.csv", content.encode("cp1252"))).texts[-1] == "The café’s door sticks."

@@ -37,6 +37,17 @@ def test_another_code_page_names_the_line_and_the_flag(load, save, encoding, tex
     assert (told.texts[-1], told.warnings) == (text, "")
 
 
+def test_a_whole_file_in_another_code_page_is_not_binary_and_strict_refuses_it(load, save):
+    japanese = save("a.csv", ("text\n" + "テーマ、メール、データ。\n" * 20).encode("cp932"))
+    assert "line 2: some bytes are not cp1252" in load(japanese).warnings
+    with pytest.raises(InputError, match=r"line 2: .*--encoding"):
+        load(save("b.csv", "text\nНужна тема\n".encode("cp1251")), strict=True)
+
+
+def test_a_file_cut_inside_its_only_accent_is_utf8(load, save):
+    assert load(save("a.csv", f"{PLAIN}2,Café".encode()[:-1])).found.encoding == "utf-8"
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_a_byte_order_mark_beats_the_flag(load, save, encoding):
     assert load(save("a.csv", "text\nCafé\n".encode(encoding)), encoding="cp1251").texts == ["Café"]

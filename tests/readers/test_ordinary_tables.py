@@ -94,6 +94,14 @@ def test_a_header_that_asks_something_is_the_question(load):
     assert record.rating == 2
 
 
+@pytest.mark.parametrize(
+    "header", ["Please briefly state one wish.", "Q3 Is there a gap", "In your words, one wish"]
+)
+def test_a_question_needs_no_question_mark_for_short_answers_to_be_mined(load, header):
+    result = load(rows({"text": TEXTS[:2], header: ["dark mode", "more pegs"]}))
+    assert result.found.text == ["text", header]
+
+
 def test_a_scrapers_index_is_not_the_id(load, save):
     lines = [f"{n},r{n % 2},{TEXTS[n % 2]}\n" for n in range(6)]
     assert load(save("a.csv", "".join([",reviewId,content\n", *lines]))).found.id == "reviewId"

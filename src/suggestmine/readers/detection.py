@@ -4,7 +4,7 @@ import re
 import zipfile
 from itertools import islice
 
-from suggestmine.readers.core.json_values import json_values
+from suggestmine.readers.core.json_values import has_object_lines, json_values
 from suggestmine.readers.core.source import UNDECODABLE, Source
 from suggestmine.readers.registry import EXPORTS, LAYOUTS
 from suggestmine.readers.services import stackexchange
@@ -16,7 +16,7 @@ _OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"BZh91AY")
 _JSON_START = re.compile(
     r'\s*(?:\[\s*)*(?:\{\s*(?:["}]|$)|(?<=[\[\s])(?:\]\s*$|"[^\n]*"\s*[,\]]|$))'
 )
-_CONTROL = re.compile(rf"[\x00-\x08\x0e-\x19{UNDECODABLE}]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
 def find_format(source: Source) -> str:
@@ -24,22 +24,21 @@ def find_format(source: Source) -> str:
     source.check_expansion()
     with source.silent().open_bytes() as stream:
         start, is_compressed = stream.read(1 << 14), not stream.seekable()
-    if not start.strip():
-        raise source.error("the file is empty. Check that the export finished.")
     wanted = source.options.format
     if binary := _binary_format(source, start, is_compressed):
         if wanted not in (None, "xlsx", "ods", "parquet", *LAYOUTS):
             raise source.error(f"is {binary}, not {wanted}. Leave out --format.")
         return binary
-    if wanted == "mbox" or (not wanted and mbox.recognises(start)):
+    if start.strip() and (wanted == "mbox" or (not wanted and mbox.recognises(start))):
         return "mbox"
-    head = source.head
-    if start.startswith(b"%PDF") or len(_CONTROL.findall(head)) > max(8, len(head) / 50):
+    if not (head := source.head).strip():
+        raise source.error("the file is empty. Check that the export finished.")
+    # What Windows-1252 can't decode is another code page's text, which gets a warning.
+    strays = 0 if source.encoding == "cp1252" else head.count(UNDECODABLE)
+    if start.startswith(b"%PDF") or strays + len(_CONTROL.findall(head)) > max(8, len(head) / 50):
         raise source.error(
             "is binary, not text. Export it as CSV or JSON, or name its encoding with --encoding."
         )
-    if not head.strip():
-        raise source.error("the file is empty. Check that the export finished.")
     return wanted or _text_format(source)
 
 
@@ -67,16 +66,16 @@ def _text_format(source: Source) -> str:
             "Export it as CSV or JSON."
         )
     # A first line may be broken, or cut by `tail -c`.
-    later_objects = len(re.findall(r'^\{".*\}\s*$', head, re.MULTILINE)) > head.count("\n") / 2
-    if source.suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(head) or later_objects:
-        if head[0] in '{["' or later_objects or re.search(r'^\{"', head, re.MULTILINE):
-            return _json_format(source)
-        if source.suffix == ".json":
-            raise source.error("is not JSON, despite its name. Name its format with --format.")
-    dialect = sniff(source)
+    is_named_so = source.suffix in (".json", ".jsonl", ".ndjson")
+    starts_so = head[0] in '{["' or re.search(r'^\{"', head, re.MULTILINE)
+    if (is_named_so and starts_so) or _JSON_START.match(head) or has_object_lines(source):
+        return _json_format(source)
+    if source.suffix == ".json":
+        raise source.error("is not JSON, despite its name. Name its format with --format.")
     if source.suffix in (".csv", ".tsv", ".tab") or source.options.separator:
         return "csv"
-    has_rows = head.rstrip().count("\n") + head.rstrip().count("\r") > 0
+    dialect = sniff(source)
+    has_rows = re.search(r"[\r\n]", head.rstrip())
     is_even = dialect.width > 1 and dialect.evenness > 0.9
     named_first = dialect.named and (dialect.width > 1 or source.suffix != ".txt")
     return "csv" if has_rows and (named_first or is_even) else "text"

@@ -125,7 +125,7 @@ def _at_time(date: datetime, text: str) -> datetime:
     half = _meanings(tuple(map(_bare, beside + _WORD.findall(after)[:1])))
     if hour <= 12 and half & {"am", "pm"}:
         hour = hour % 12 + 12 * ("pm" in half)
-    moment = date.replace(hour=int(hour), minute=int(minute), tzinfo=_zone_in(after, clock[0]))
+    moment = date.replace(hour=int(hour), minute=int(minute), tzinfo=_zone_in(after))
     return moment + timedelta(seconds=second)
 
 
@@ -133,12 +133,11 @@ def _year(digits: str) -> int:
     return int(digits) + (0 if len(digits) == 4 else 2000 if digits < "70" else 1900)
 
 
-def _zone_in(after: str, clock: str = "0") -> tzinfo | None:
-    if offset := _OFFSET.search(clock[-1] + after):
+def _zone_in(after: str) -> tzinfo | None:
+    if offset := _OFFSET.search(f" {after}"):
         sign, hours, minutes = offset.groups()
         return timezone(int(f"{sign}1") * timedelta(hours=int(hours), minutes=int(minutes or 0)))
-    names = [word for word in _WORD.findall(after) if word not in ("AM", "PM") and word.isupper()]
-    return next(filter(None, (_zones().get(name) for name in names)), None)
+    return next(filter(None, (_zones().get(word) for word in _WORD.findall(after))), None)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from suggestmine.readers.core import limits
@@ -11,6 +11,7 @@ from suggestmine.readers.core.log import BROKEN, CUT_OFF
 from suggestmine.readers.core.source import HEAD_CHARS, Source
 
 _DECODER = json.JSONDecoder(strict=False)  # people paste raw tabs and line breaks into strings
+_OBJECT_LINE = re.compile(r'\s*\{\s*".*\}[,\s]*')
 _GAP = re.compile(r"[][\s,\ufeff\x1e\x1a]*")
 
 
@@ -33,16 +34,18 @@ def json_objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def is_json_lines(source: Source) -> bool:
     """Whether each line is a value of its own, so that a broken one spoils no other."""
+    head = source.head.strip()
+    is_array = re.match(r"\[(?:\{|[^\r\n]*$)", head)  # of objects, or on the only line
+    is_likely = source.suffix in (".jsonl", ".ndjson") or has_object_lines(source)
+    return is_likely and not is_array and not _first_value_spans_lines(head)
+
+
+def has_object_lines(source: Source) -> bool:
+    """Whether it has several lines, and half of them look like whole objects."""
     lines = [line for line in re.split(r"[\r\n]+", source.head) if line.strip()]
     if len(source.head) >= HEAD_CHARS - 1:
-        lines.pop()
-    is_named_so = source.suffix in (".jsonl", ".ndjson")
-    if len(lines) < 2:  # which may as well be a whole document without line breaks
-        return is_named_so and source.head.lstrip().startswith("{")
-    if lines[0].lstrip().startswith("[{") or _first_value_spans_lines(source.head.strip()):
-        return False
-    whole = sum(line.lstrip()[0] == "{" and line.rstrip(", \t")[-1] == "}" for line in lines)
-    return whole >= len(lines) / 2 or is_named_so
+        del lines[-1:]  # it is cut short
+    return 1 < len(lines) <= 2 * sum(bool(_OBJECT_LINE.fullmatch(line)) for line in lines)
 
 
 def _first_value_spans_lines(head: str) -> bool:
@@ -86,19 +89,14 @@ def describe(error: ValueError) -> str:
 
 
 def _check_depth(source: Source, line: int, value: Any, text: str) -> None:
-    if text.count("{") + text.count("[") <= limits.MAX_JSON_DEPTH:
-        return
-    level = [value]
-    for _ in range(limits.MAX_JSON_DEPTH):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, dict | list)
-        ]
-    if level:
+    has_brackets_enough = text.count("{") + text.count("[") > limits.MAX_JSON_DEPTH
+    if has_brackets_enough and _nests_past(limits.MAX_JSON_DEPTH, [value]):
         raise limits.too_deep(source.name, line)
+
+
+def _nests_past(levels: int, values: Iterable[Any]) -> bool:
+    parts = (v.values() if isinstance(v, dict) else v for v in values if isinstance(v, dict | list))
+    return any(levels == 0 or _nests_past(levels - 1, part) for part in parts)
 
 
 def _whole_values(source: Source) -> list[Item] | None:

@@ -24,15 +24,14 @@ UNDECODABLE = "\udcff"  # stands for bad bytes, since no decoded text can hold i
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _BLOCK_BYTES = 1 << 18
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-_GARBLED = re.compile("Ã[\x80-¿]|â€|ðŸ|[À-ÿ]{4}|[\x80-\x9f]")
+# Windows-1252 gives nearly any byte a letter. This is how UTF-8 and other alphabets then look.
+_GARBLED = re.compile("Ã[\xa0-¿]|â€|ðŸ|[À-ÿ]{4}")
 _FAULTS_LISTED = 5
 
 
 def _mark_undecodable(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
-    # Browsers read the few bytes that a Windows code page leaves undefined as themselves.
-    is_gap = error.encoding == "charmap" and error.object[error.start] < 0xA0
-    return chr(error.object[error.start]) if is_gap else UNDECODABLE, error.end
+    return UNDECODABLE, error.end
 
 
 codecs.register_error("suggestmine", _mark_undecodable)
@@ -46,7 +45,7 @@ class Source:
     ) -> None:
         self.path, self.name, self.options, self.log = path, name, options, log.about(name)
         self.in_folder = in_folder  # found in a folder, not named by the user
-        self.faults, self._garbled = 0, False
+        self.faults = 0
         self.scratch: object = None  # the temporary folder that it lives in, kept while it is
 
     def silent(self) -> "Source":
@@ -117,15 +116,17 @@ class Source:
         shown = json.detect_encoding(start)  # by the mark, or by the zero bytes of UTF-16 and -32
         if shown != "utf-8":
             return shown.removesuffix("-sig")
-        valid = invalid = 0
-        with self._decoded(self.silent().open_bytes(), shown) as text:
-            for block in iter(partial(text.read, HEAD_CHARS), ""):
-                faults = block.count(UNDECODABLE)
-                invalid += faults
-                valid += len(block) - len(block.encode("ascii", "ignore")) - faults
-        # A file that was cut inside its one accent has no other sign.
-        is_cut = invalid == 1 and block.endswith(UNDECODABLE)
-        return shown if valid >= invalid or is_cut else "cp1252"
+        return "utf-8" if self._is_mostly_utf8() else "cp1252"
+
+    def _is_mostly_utf8(self) -> bool:
+        """Whether more of what is not ASCII decodes than fails, as with one pasted row."""
+        wide = invalid = 0
+        # This reader holds back a last character that is cut in half, which shows nothing.
+        with codecs.getreader("utf-8")(self.silent().open_bytes(), "suggestmine") as text:
+            while block := text.read(HEAD_CHARS):
+                invalid += block.count(UNDECODABLE)
+                wide += len(block) - len(block.encode("ascii", "ignore"))
+        return wide - invalid >= invalid
 
     @cached_property
     def head(self) -> str:
@@ -165,27 +166,17 @@ class Source:
                 run, size = [], 0
         yield "".join(run)
 
-    def _decoded(self, stream: IO[bytes], encoding: str | None = None) -> IO[str]:
-        return io.TextIOWrapper(stream, encoding or self.encoding, "suggestmine", newline="")
+    def _decoded(self, stream: IO[bytes]) -> IO[str]:
+        return io.TextIOWrapper(stream, self.encoding, "suggestmine", newline="")
 
     def _checked(self, line: int, text: str) -> str:
         if text.isascii():
             return text
-        if UNDECODABLE in text:
+        is_assumed = self.encoding == "cp1252" and not self.options.encoding
+        if UNDECODABLE in text or (is_assumed and _GARBLED.search(text)):
             self.fault(line, f"some bytes are not {self.encoding} (see --encoding)", None)
-        elif self.encoding == "cp1252" and not self.options.encoding and self._is_garbled(text):
-            self.warn(
-                f"line {line}: the file is not UTF-8, and looks garbled as Windows-1252. "
-                "Name its encoding with --encoding."
-            )
         # Files joined with `cat` have a byte-order mark at each seam.
         return text.replace(UNDECODABLE, "\ufffd").lstrip("\ufeff")
-
-    def _is_garbled(self, text: str) -> bool:
-        """True once at most, at the first sign of UTF-8 or another alphabet."""
-        found = not self._garbled and bool(_GARBLED.search(text))
-        self._garbled |= found
-        return found
 
 
 def plain_suffix(path: Path) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _RATING = re.compile(r"(?:[^\W\d]+:? )?(-?\d{1,3}(?:[.,]\d+)?(?:e[-+]?\d\d?)?)(?!\d).{0,40}$", re.I)
+YES = frozenset({"true", "1", "1.0", "yes", "y", "t", "x"})
 _NOBODY = frozenset(
     {"", "[deleted]", "[removed]", "deleted", "deleted user", "anonymous", "anonymous user"}
     | {"anon", "anonym", "anonyme", "ghost", "guest", "unknown", "n/a", "none", "null", "nan", "-"}
@@ -71,7 +72,7 @@ def as_link(value: object) -> str | None:
 
 def is_true(value: object) -> bool:
     """Whether a flag is set, be it a boolean or a spreadsheet's word for one."""
-    return as_text(value).strip().lower() in ("true", "1", "1.0", "yes", "y", "t", "x")
+    return as_text(value).strip().lower() in YES
 
 
 def dig(value: Any, *keys: str) -> Any:

@@ -7,17 +7,16 @@ from typing import Any
 from suggestmine.readers.core import limits
 from suggestmine.readers.core.log import PRIVATE
 from suggestmine.readers.core.source import Source
-from suggestmine.readers.core.values import as_text
+from suggestmine.readers.core.values import YES, as_text
 from suggestmine.readers.tables.names import key_of
 from suggestmine.readers.tables.table import Row
 
-_SET = frozenset({"true", "1", "1.0", "yes", "y", "t", "x"})
-_UNSET = frozenset({"false", "0", "0.0", "no", "n", "f"})
+_NO = frozenset({"false", "0", "0.0", "no", "n", "f"})
 _NOT_PUBLIC = frozenset({"private", "internal", "confidential", "restricted", "internal note"})
 # A field's name, and the values with which it keeps its object from the public.
 _MARKS = {
-    **dict.fromkeys(("public", "jsdpublic", "publiccomment"), _UNSET),
-    **dict.fromkeys(("private", "internal", "confidential", "privatenote", "internalnote"), _SET),
+    **dict.fromkeys(("public", "jsdpublic", "publiccomment"), _NO),
+    **dict.fromkeys(("private", "internal", "confidential", "privatenote", "internalnote"), YES),
     **dict.fromkeys(("visibility", "privacy"), _NOT_PUBLIC),
     "visibilitytype": frozenset({"role", "group"}),  # Jira
     "parttype": frozenset({"note"}),  # Intercom

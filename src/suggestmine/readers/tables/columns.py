@@ -9,13 +9,15 @@ from suggestmine.readers.core.read_options import ROLES
 from suggestmine.readers.core.values import as_link, as_rating
 from suggestmine.readers.tables import names
 from suggestmine.readers.tables.glossary import in_english
-from suggestmine.readers.tables.profile import Profile
+from suggestmine.readers.tables.profile import MOST, Profile
 from suggestmine.readers.tables.sample import Sample
 from suggestmine.readers.tables.table import Table
 from suggestmine.text.dates import parse_time
 
 _POST_FLAGS = ("accepted", "staff")
 _EXAMPLES = {"time": "2024-01-31", "rating": "a number"}
+_NOUNS = {"time": ("date", "timestamp"), "rating": ("rating", "stars")}
+_DATED = {*_NOUNS["time"], "time", "created", "updated", "submitted"}
 # Questions about the respondent, whose short answers are typed but ask for nothing.
 _ABOUT_RESPONDENT = re.compile(
     r"\bhow (?:many|long|old|often)\b|\byour (?:\w+ )?(?:role|job|title|age|gender|company|"
@@ -89,14 +91,13 @@ class _Chooser:
                 f"{list_names(unmined)} seems to hold text, but is not mined. "
                 "Name the columns to mine with --text."
             )
-        for role in ("time", "rating"):
+        for role, example in _EXAMPLES.items():
             if role in self.roles or getattr(self.options, role) is not None:
                 continue
-            named = (name for name in rest if _is_plainly(role, name))
-            if unread := [name for name in named if not self._fits(role, name)]:
+            if unread := [n for n in rest if _is_plainly(role, n) and not self._fits(role, n)]:
                 self.source.warn(
                     f"{list_names(unread[:1])} looks like the {role}, but can't be read as one. "
-                    f"Write it as {_EXAMPLES[role]}, or pick another column with --{role}."
+                    f"Write it as {example}, or pick another column with --{role}."
                 )
 
     def _named(self, wanted: str, flag: str) -> str:
@@ -129,7 +130,7 @@ class _Chooser:
                 continue
             free = [name for name in self.names if name not in (*taken, *self.roles.values())]
             found = self.hints.roles[role] if role in self.hints.roles else self._guess(role, free)
-            if found in self.names and found is not None:
+            if found and found in self.names:
                 self.roles[role] = found
 
     def _guess(self, role: str, free: list[str]) -> str | None:
@@ -140,18 +141,14 @@ class _Chooser:
 
     def _likely(self, role: str, free: list[str]) -> list[str]:
         """Weaker signs than a well-known name."""
-
-        def saying(*words: str) -> list[str]:
-            return [name for name in free if set(words) & set(in_english(name))]
-
         if role == "time":
-            dated = saying("date", "time", "timestamp", "created", "updated", "submitted")
+            dated = [name for name in free if _DATED.intersection(in_english(name))]
             return dated + [name for name in free if self.profiles[name].is_dates]
         if role == "rating":
-            rated = [name for name in saying("rating", "stars") if len(in_english(name)) <= 3]
+            rated = [name for name in free if _says_rating(name) and len(in_english(name)) <= 3]
             # Under a header that means nothing to us, one column of 1 to 5 is the rating.
             if not any(map(names.is_known, self.names)) and not self.survey:
-                rated += [name for name in free if _is_five_stars(self.profiles[name])]
+                rated += [name for name in free if self.profiles[name].is_five_stars]
             return rated if len(rated) == 1 else []  # of several, each rates one aspect
         if role == "id" and "column 1" in free and len(self.names) > 1:
             first = self.profiles["column 1"]
@@ -160,21 +157,26 @@ class _Chooser:
 
     def _fits(self, role: str, name: str) -> bool:
         profile = self.profiles[name]
-        tests: dict[str, Callable[[], bool]] = {
-            "id": lambda: "thread" in self.roles or self._tells_rows_apart(name),
-            "author": lambda: (
-                profile.mean_words < 5
-                and name not in self.hints.left_out
-                and not (self.survey and names.is_personal(name))
-                and not (profile.is_contact and names.is_personal(name))
-            ),
-            "time": lambda: profile.share(parse_time) >= 0.6 and not profile.is_prose,
-            "rating": lambda: profile.share(lambda cell: _is_rating(cell, name)) >= 0.6,
-            "link": lambda: profile.share(as_link) >= 0.6,
-            "thread": lambda: profile.mean_words < 15 and len(self.names) > 1,
-            "question": lambda: self._is_question_column(name),
-        }
-        return profile.filled > 0 and tests.get(role, lambda: profile.mean_words < 3)()
+        if not profile.filled:
+            return False
+        match role:
+            case "id":
+                return "thread" in self.roles or self._tells_rows_apart(name)
+            case "author":
+                is_kept_back = names.is_personal(name) and (self.survey or profile.is_contact)
+                return profile.mean_words < 5 and not (is_kept_back or name in self.hints.left_out)
+            case "time":
+                return profile.share(parse_time) >= MOST and not profile.is_prose
+            case "rating":  # a "score" is as often a count of votes
+                top = 100 if _says_rating(name) else 10
+                return profile.share(lambda cell: _is_rating(cell, top)) >= MOST
+            case "link":
+                return profile.share(as_link) >= MOST
+            case "thread":
+                return profile.mean_words < 15 and len(self.names) > 1
+            case "question":
+                return self._is_question_column(name)
+        return profile.mean_words < 3
 
     def _tells_rows_apart(self, name: str) -> bool:
         """A row that a scraper saved twice differs only in the data frame's index."""
@@ -186,8 +188,7 @@ class _Chooser:
     def _is_question_column(self, name: str) -> bool:
         """A survey's few questions, beside their answers. Customers' own questions are text."""
         profile = self.profiles[name]
-        others = [other for other in self.names if other != name]
-        answered = any(names.is_body(other) or names.is_weak_body(other) for other in others)
+        answered = any(names.is_weak_body(other) for other in self.names if other != name)
         return answered and profile.is_wordy and len(profile.counts) <= max(30, profile.filled / 10)
 
     def _why_left_out(self, name: str) -> str | None:
@@ -200,26 +201,17 @@ class _Chooser:
         is_person = names.role_rank("author", name) is not None and profile.is_names
         is_person |= self.survey and profile.is_full_names and name not in self.hints.text
         # "Feedback on email support" asks for no one's address, as its cells show.
-        is_asked_for = names.is_personal(wording) and not names.is_body(wording)
-        is_opinion = profile.is_prose and len(in_english(wording)) > 2
-        return (
-            PERSONAL
-            if profile.is_contact or is_person or (is_asked_for and not is_opinion)
-            else None
-        )
+        is_opinion = names.is_body(wording) or (profile.is_prose and len(in_english(wording)) > 2)
+        is_asked_for = names.is_personal(wording) and not is_opinion
+        return PERSONAL if profile.is_contact or is_person or is_asked_for else None
 
     def _guess_text(self, usable: list[str]) -> list[str]:
         known = [name for name in usable if name in self.hints.text]
         if self.hints.only_text:
             return known
-        wordy = [
-            name
-            for name in usable
-            if name not in self.hints.not_text
-            and (self.profiles[name].is_wordy or not self.profiles[name].filled)
-        ]
+        wordy = [name for name in usable if name not in self.hints.not_text]
+        wordy = [n for n in wordy if self.profiles[n].is_wordy or not self.profiles[n].filled]
         things = [name for name in wordy if names.is_about_a_thing(name) and not self.hints.survey]
-        self.why |= dict.fromkeys(things, "about the product")
         wordy = [name for name in wordy if name not in things]
         titles = [name for name in wordy if names.is_title(name)]
         others = [name for name in wordy if name not in titles]
@@ -231,7 +223,7 @@ class _Chooser:
         if not any(self.profiles[name].filled for name in chosen):
             chosen.update(self._last_resort(others or titles, usable))
         chosen.update(name for name in titles if self._is_own_title(name, chosen))
-        self.why |= dict.fromkeys(set(titles) - chosen, "about the product")
+        self.why |= dict.fromkeys({*things, *titles} - chosen, "about the product")
         return self._without_copies([name for name in self.names if name in chosen])
 
     def _replies_among(self, unnamed: set[str], bodies: list[str]) -> set[str]:
@@ -239,10 +231,7 @@ class _Chooser:
         if self.survey:
             return set()
         answers = {name for name in unnamed if in_english(name)[:1] in (("response",), ("answer",))}
-        # "Q2" and "Reasons for leaving" ask the customer, however alike the answers are.
-        asked = {name for name in unnamed if names.as_question(name) or name[-1:].isdigit()}
-        stock = {name for name in unnamed - asked if self.profiles[name].is_formulaic}
-        stock -= {name for name in stock if names.is_weak_body(name)}
+        stock = {n for n in unnamed if self.profiles[n].is_formulaic and not _asks_customer(n)}
         has_own = any(not self.profiles[name].is_formulaic for name in {*bodies, *unnamed})
         return (answers if bodies else set()) | (stock if has_own else set())
 
@@ -255,29 +244,24 @@ class _Chooser:
     def _is_free_text(self, name: str) -> bool:
         profile = self.profiles[name]
         wording = self.hints.questions.get(name, name)
-        if not profile.filled or profile.is_choice:
+        is_tick_box = len(profile.counts) == 1 and profile.share(lambda cell: cell in name)
+        if profile.is_choice or is_tick_box:
             return False
-        if len(profile.counts) == 1 and profile.share(lambda cell: cell in name):
-            return False  # a tick box, which repeats its label when ticked
         if self.survey or names.is_question(wording):
             if _ABOUT_RESPONDENT.search(wording) or profile.is_names:
                 return profile.mean_words >= 5
             return profile.mean_words >= (1.2 if names.is_question(wording) else 2)
-        if names.is_weak_body(name):
-            return profile.mean_words >= 3 and not profile.is_names
-        return profile.mean_words >= 4 and not profile.is_names
+        return profile.mean_words >= (3 if names.is_weak_body(name) else 4) and not profile.is_names
 
     def _last_resort(self, wordy: list[str], usable: list[str]) -> list[str]:
         """Where nothing looks typed, the best-named column, or else the longest."""
-        named = [name for name in self.names if names.is_body(name) and name in usable]
+        named = [name for name in usable if names.is_body(name)]
         named += [name for name in wordy if names.is_weak_body(name) and not self.survey]
-        replies = [name for name in self.names if names.key_of(name) in ("reply", "replytext")]
         shortest = 1 if len(self.names) == 1 else 3
-        long = [name for name in wordy if self.profiles[name].mean_words >= shortest]
-        if self.hints.survey:
-            long = []
-        longest = sorted(long, key=lambda name: -self.profiles[name].mean_words)
-        return (named or longest or replies)[:1]
+        words = {name: self.profiles[name].mean_words for name in wordy if not self.hints.survey}
+        long = sorted((name for name in words if words[name] >= shortest), key=lambda n: -words[n])
+        replies = [name for name in self.names if names.key_of(name) in ("reply", "replytext")]
+        return (named or long or replies)[:1]
 
     def _is_own_title(self, title: str, bodies: set[str]) -> bool:
         """Sites that have no title box fill one in from the product's name."""
@@ -310,23 +294,22 @@ class _Chooser:
         return same > 0.8 * len(pairs) > 0
 
 
-def _is_rating(cell: str, name: str) -> bool:
-    rating = as_rating(cell)
-    # A "score" is as often a count of votes.
-    return rating is not None and 0 <= rating <= (
-        100 if {"rating", "stars"} & {*in_english(name)} else 10
-    )
+def _asks_customer(name: str) -> bool:
+    """True of "Q2" and "Reasons for leaving", however alike the answers are."""
+    return bool(names.as_question(name)) or name[-1:].isdigit() or names.is_weak_body(name)
 
 
 def _is_plainly(role: str, name: str) -> bool:
     """Whether the name can mean nothing else, unlike "Score" or "Response time"."""
-    words = in_english(name)
-    nouns = ("date", "timestamp") if role == "time" else ("rating", "stars")
-    return words == (role,) or any(word in nouns for word in words[-1:])
+    return names.noun_of(name) in _NOUNS[role] or in_english(name) == (role,)
 
 
-def _is_five_stars(profile: Profile) -> bool:
-    return {"5"} < set(profile.counts) <= set("12345") and profile.filled > len(profile.counts)
+def _says_rating(name: str) -> bool:
+    return any(word in _NOUNS["rating"] for word in in_english(name))
+
+
+def _is_rating(cell: str, top: int) -> bool:
+    return (rating := as_rating(cell)) is not None and 0 <= rating <= top
 
 
 def _echoes(title: str, labels: list[str]) -> bool:

@@ -7,6 +7,8 @@ from functools import cached_property
 
 from suggestmine.text.dates import may_be_date, parse_time
 
+MOST = 0.6  # the share of its cells that marks a column as a kind
+
 _CELLS_TESTED = 200
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
@@ -71,7 +73,7 @@ class Profile:
         """Whether most of its differing cells share a phrase, as a firm's answers do."""
         cells = (cell.lower().split() for cell in self._tested)
         phrases = Counter(p for w in cells for p in set(zip(w, w[1:], w[2:], strict=False)))
-        is_shared = max(phrases.values(), default=0) >= max(4, 0.6 * len(self._tested))
+        is_shared = max(phrases.values(), default=0) >= max(4, MOST * len(self._tested))
         return is_shared and self.mean_words >= 8
 
     @property
@@ -79,16 +81,21 @@ class Profile:
         """Whether results could be split by its values."""
         return self.share(lambda cell: len(cell) <= 120 and "://" not in cell) >= 0.9
 
+    @property
+    def is_five_stars(self) -> bool:
+        """Whether it holds marks from 1 to 5, and is no numbering of five rows."""
+        return {"5"} < set(self.counts) <= set("12345") and self.filled > len(self.counts)
+
     @cached_property
     def is_contact(self) -> bool:
         """Whether it holds phone numbers, or e-mail, IP or street addresses."""
         is_numbers = self.share(lambda cell: len(cell) < 100 and _CONTACT.fullmatch(cell)) >= 0.3
-        return is_numbers or (self.share(_is_address) >= 0.6 and not self.is_dates)
+        return is_numbers or (self.share(_is_address) >= MOST and not self.is_dates)
 
     @property
     def is_names(self) -> bool:
         """Whether it is Written Like The Names Of Things."""
-        return self.share(_is_name) >= 0.6
+        return self.share(_is_name) >= MOST
 
     @property
     def is_full_names(self) -> bool:
@@ -101,16 +108,13 @@ class Profile:
         """Whether its cells were picked from a list, singly or several at a time."""
         if self.share(lambda cell: _SCALE_POINT.fullmatch(cell.lower())) >= 0.7:
             return True
-        if self.share(_ends_sentence) >= 0.6 and self.mean_words >= 4:
+        if self.share(_ends_sentence) >= MOST and self.mean_words >= 4:
             return False  # however often they recur
-        parts: Counter[str] = Counter()
-        for cell, count in self.counts.items():
-            for part in set(_CHOICE_SEPARATOR.split(cell)):
-                parts[part] += count
-        if _few_are_unique(self.counts):
-            return True
+        cells = self.counts.elements()
+        parts = Counter(part for cell in cells for part in set(_CHOICE_SEPARATOR.split(cell)))
         # Prose repeats clauses too, but a list of options doesn't end in a full stop.
-        return _few_are_unique(parts) and self.share(_ends_sentence) < 0.3
+        is_list = _few_are_unique(parts) and self.share(_ends_sentence) < 0.3
+        return is_list or _few_are_unique(self.counts)
 
 
 def _few_are_unique(counts: Counter[str]) -> bool:
