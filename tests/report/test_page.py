@@ -6,6 +6,7 @@ from workspaces import FOUND, PDF, SOLUTION, add_run, forum, review, reviews, th
 
 from suggestmine.report import page as page_module
 from suggestmine.report import page_data, render
+from suggestmine.report.bundle import bundle
 from suggestmine.workspace.store import open_workspace
 
 TITLES = ".row h3 > :first-child"
@@ -73,6 +74,17 @@ def test_search_takes_whole_words_in_any_form_and_marks_them(show):
         expect(page.locator(PEOPLE)).to_have_text(["1 person"])  # a title's words count nobody
     page.keyboard.press("ArrowDown")
     expect(page.locator(".row")).to_be_focused()
+
+
+def test_findings_of_the_same_meaning_join_those_with_the_words(show, monkeypatch):
+    served = "slots.search = async () => data.groups[1].members.map(({ id }) => id);"
+    monkeypatch.setattr(page_module, "bundle", lambda entry: bundle(entry) + served)
+    page = show(reviews())
+    page.get_by_role("searchbox").fill("crash")
+    expect(page.get_by_role("status")).to_contain_text("4 found by meaning")
+    expect(page.locator(TITLES)).to_have_text(["Dark theme", "Crashes"])
+    page.get_by_role("button", name="Words only").click()
+    expect(page.locator(TITLES)).to_have_text(["Crashes"])
 
 
 def test_a_panel_leaves_no_history_and_survives_a_drag_past_its_edge(show):

@@ -61,7 +61,8 @@ def find_differences(
 ) -> list[Cell]:
     """A row is the records that raise something. The correction counts both directions of every
     row and value with enough people, whether or not it looks promising."""
-    cells, values = [], 0
+    cells: list[Cell] = []
+    values = 0
     for column in columns:
         everyone = column.people_by_value(origins)
         values += sum(len(people) >= MIN_PEOPLE for people in everyone.values())

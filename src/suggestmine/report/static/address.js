@@ -15,7 +15,8 @@ export function address() {
 export const setting = (name) => address().settings.get(name) ?? "";
 
 /** A link to `place` under today's settings, with `changes` made. An empty value lifts one. */
-export const addressOf = (place, id = "", changes = {}) => linkTo(place, id, { ...OUTSIDE_PANEL, ...changes });
+export const addressOf = (place, id = "", changes = {}) =>
+  linkTo(place, id, { ...OUTSIDE_PANEL, ...changes });
 
 function linkTo(place, id, changes) {
   const { settings } = address();
