@@ -12,6 +12,7 @@ import corrections
 import mining
 import reading
 import report
+import searching
 import training
 from processes import run_python
 
@@ -30,6 +31,7 @@ PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "training": training.training,
     "acts": lambda data: iter([f"- {acts.measure_acts(data).describe()}"]),
     "corrections": lambda _: iter([f"- {corrections.measure_corrections()}"]),
+    "searching": searching.measure_searching,
     "report": lambda _: iter([f"- {report.measure_report().describe()}"]),
     "reading": lambda _: (f"- {one.describe()}" for one in reading.measure_reading()),
 }

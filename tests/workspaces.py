@@ -133,7 +133,7 @@ def _score(db, row, found):
         text = row["text"][start:end]
         kind, group = found.get(text, (None, None))
         place = (
-            f"s{short_hash(row['uid'], start)}",
+            f"s{short_hash(row['uid'], row['field'], start)}",
             row["passage"],
             start,
             end,
@@ -155,7 +155,7 @@ def _score(db, row, found):
         if row["thread_id"] and not start:
             act, outcome = POST_ACTS.get(text, ("question", None))
             db.execute(
-                "INSERT INTO post_acts VALUES (?, ?, ?, 0.8, ?, ?)",
+                "INSERT OR REPLACE INTO post_acts VALUES (?, ?, ?, 0.8, ?, ?)",
                 (row["record"], act, json.dumps([act]), json.dumps({act: [0, end]}), outcome),
             )
 

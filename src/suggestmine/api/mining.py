@@ -12,6 +12,7 @@ from suggestmine.errors import InputError
 from suggestmine.pipeline.mine_options import MineOptions, pack_reference
 from suggestmine.pipeline.run import Reading, run_stages
 from suggestmine.pipeline.scorers import make_scorer
+from suggestmine.pipeline.similarity import Similarity
 from suggestmine.progress import QUIET, Progress
 from suggestmine.readers import ReadLog, ReadOptions, read
 from suggestmine.report import RENDERED_FILES, render
@@ -168,12 +169,17 @@ def search(
     kind: str | None = None,
     act: str | None = None,
     limit: int = 20,
+    similar: bool = False,
+    progress: Progress = QUIET,
 ) -> list[Hit]:
     """Texts that hold every word of `query`; with `kind`, findings of that kind that do.
 
-    `act="solution"` also gives the solutions of threads whose question matches.
+    `act="solution"` also gives the solutions of threads whose question matches. With `similar`,
+    `query` is a question in ordinary words, and each hit is a review or a whole thread.
     """
     with open_workspace(Path(workspace)) as db:
+        if similar:
+            return Similarity(progress=progress).search(db, query, kind, act, limit)
         return search_privately(db, query, kind, act, limit)
 
 

@@ -15,6 +15,7 @@ from suggestmine.pipeline.judging import judge_sentences, score_waiting
 from suggestmine.pipeline.mine_options import MineOptions
 from suggestmine.pipeline.need_finding import find_needs, sort_into_areas
 from suggestmine.pipeline.scorers import make_scorer
+from suggestmine.pipeline.similarity import Similarity
 from suggestmine.pipeline.thread_labelling import label_threads
 from suggestmine.pipeline.tracking import collect_tracked
 from suggestmine.progress import Progress
@@ -73,6 +74,7 @@ def run_stages(
             label_threads(
                 db, ActModel.load(str(options.acts_model), options.running), resume, progress
             )
+            Similarity(options.running, progress).compare_threads(db)
         if reading and intake:
             _log_run(db, run, intake, reading.log)
         advance_revision(db, is_run=True)

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from suggestmine.report.related_threads import Related, relate
 from suggestmine.report.segments import Column, columns_of
 from suggestmine.report.shown_threads import ShownThread, load_threads
 from suggestmine.report.trends import News, Trends, find_news, find_trends
@@ -19,6 +20,7 @@ from suggestmine.workspace.groups import (
 )
 from suggestmine.workspace.privacy import privacy_of
 from suggestmine.workspace.runs import latest_runs
+from suggestmine.workspace.search_entries import close_threads
 from suggestmine.workspace.store import Database, get_setting, transaction
 from suggestmine.workspace.summary import SUMMARY_FORMAT, summarise
 
@@ -41,6 +43,7 @@ class Contents:
     groups: list[Group]
     themes: list[Theme]
     threads: list[ShownThread]
+    related: Related
     trends: Trends | None
     news: News | None
     shipped: dict[str, str]  # by group: the day that it was marked so
@@ -72,6 +75,7 @@ def read_contents(db: Database) -> Contents:
         mentions = load_mentions(db, findings)
         groups = load_groups(db, mentions, privacy)
         languages = get_setting(db, "rules").get("languages", [])
+        threads = load_threads(db, privacy)
         return Contents(
             summary=privacy.everywhere({"format": SUMMARY_FORMAT} | asdict(summarise(db))),
             sources=list(dict.fromkeys(origin.source for origin in origins)),
@@ -88,7 +92,8 @@ def read_contents(db: Database) -> Contents:
             mentions=mentions,
             groups=groups,
             themes=themes_of(groups),
-            threads=load_threads(db, privacy),
+            threads=threads,
+            related=relate(threads, close_threads(db)),
             trends=find_trends(origins, [group for group in groups if group.kind != "tip"]),
             news=find_news(db, origins, groups),
             shipped=shipping_days(db),

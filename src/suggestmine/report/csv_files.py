@@ -26,6 +26,7 @@ _MENTIONS = "suggestion_id source record_id field start end text group_id nature
 _THEMES = "theme_id title people mentions"
 _POSTS = "thread_id post_id act acts confidence"
 _THREADS = "thread_id title status solution_post_id summary waiting_since staff_replied handled"
+_THREADS += " link earlier_answers same_question_as asked_by"
 
 
 def need_tables(contents: Contents) -> dict[str, tuple[list[str], Rows]]:
@@ -104,7 +105,11 @@ def _posts(contents: Contents) -> Rows:
 
 
 def _threads(contents: Contents) -> Rows:
+    repeated = {
+        t.stored_id: repeats for repeats in contents.related.repeats for t in repeats.threads
+    }
     for thread in contents.threads:
+        repeats = repeated.get(thread.stored_id)
         yield (
             thread.thread_id,
             thread.title,
@@ -114,6 +119,10 @@ def _threads(contents: Contents) -> Rows:
             timestamp(thread.triage.waiting_since),
             _flag(thread.triage.staff_replied),
             _flag(thread.is_handled),
+            thread.posts[0].link,
+            ";".join(other.thread_id for other in contents.related.answers_to(thread)),
+            repeats and repeats.threads[0].thread_id,
+            repeats.people if repeats else 1,
         )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from suggestmine.report.contents import Contents
 from suggestmine.report.cost import find_costs
+from suggestmine.report.shown_threads import ShownThread
 from suggestmine.report.significance import Comparison
 from suggestmine.report.trends import since_day
 from suggestmine.workspace.groups import Group
@@ -31,6 +32,7 @@ def digest(contents: Contents) -> str:
     ]
     sections = (
         _threads(contents),
+        _repeats(contents),
         _news(contents),
         *_shifts(contents),
         _shipped(contents),
@@ -49,9 +51,20 @@ def _threads(contents: Contents) -> Iterator[str]:
     yield "Threads that need attention: " + ", ".join(f"{n:,} {s}" for s, n in counts.most_common())
     for thread in waiting[:_LINES]:
         since = thread.triage.waiting_since
-        title = _plain(thread.title or thread.triage.problem or thread.thread_id)
         status = thread.triage.status.replace("_", " ")
-        yield f"**{title}**: {status}" + (f" since {since.date()}" if since else "")
+        answers = "; ".join(map(_title, contents.related.answers_to(thread)))
+        line = f"**{_title(thread)}**: {status}" + (f" since {since.date()}" if since else "")
+        yield line + (f". May be answered in: {answers}" if answers else "")
+
+
+def _repeats(contents: Contents) -> Iterator[str]:
+    yield "Worth a FAQ entry"
+    for repeats in contents.related.repeats[:_LINES]:
+        yield f"**{_title(repeats.threads[0])}**: asked by {_people(repeats.people)}"
+
+
+def _title(thread: ShownThread) -> str:
+    return _plain(thread.title or thread.triage.problem or thread.thread_id)
 
 
 def _news(contents: Contents) -> Iterator[str]:

@@ -18,7 +18,7 @@ from suggestmine.report.page_data import overview_data, text_data
 STATIC = Path(__file__).with_name("static")
 STYLES = tuple(
     STATIC / f"{name}.css"
-    for name in ("base", "controls", "lists", "needs", "heatmap", "panel", "print")
+    for name in ("base", "controls", "lists", "needs", "heatmap", "panel", "threads", "print")
 )
 _PLAIN_BYTES = 3_000_000  # smaller data stays readable, and findable by a desktop's search
 _GROUPS_WITHOUT_SCRIPTS = 10

@@ -10,6 +10,7 @@ from suggestmine.explain.vocabulary import FUNCTION_WORDS
 from suggestmine.report.contents import Contents
 from suggestmine.report.segments import Column
 from suggestmine.report.shown_threads import ShownPost
+from suggestmine.report.thread_data import cut_blocks, post_chars, related_data
 from suggestmine.workspace.findings import NO_KIND, Field, Finding
 from suggestmine.workspace.groups import Group
 from suggestmine.workspace.store import timestamp
@@ -50,6 +51,7 @@ def overview_data(contents: Contents) -> Json:
         "findings": _findings(contents),
         "groups": _groups(contents),
         "threads": _threads(contents),
+        "related": related_data(contents),
         "functionWords": sorted(FUNCTION_WORDS),
     }
 
@@ -60,7 +62,7 @@ def text_data(contents: Contents) -> Json:
     for finding in contents.findings:  # in reading order
         _, start, _ = spans.get(finding.field.key, (None, finding.start, None))
         spans[finding.field.key] = (finding.field, start, finding.end)
-    post_lengths = [len(post.post.text) for thread in contents.threads for post in thread.posts]
+    post_lengths = [post_chars(post) for thread in contents.threads for post in thread.posts]
     margin = _affordable_margin(list(spans.values()), post_lengths)
     passages = {}
     for key, (field, start, end) in spans.items():
@@ -218,9 +220,10 @@ def _threads(contents: Contents) -> Json:
 
 def _posts(posts: Sequence[ShownPost], max_chars: int) -> Json:
     opener = posts[0].post.author
+    places: dict[str | None, int] = {shown.post.post_id: n for n, shown in enumerate(posts)}
     return _table(
         "id author isOpener time link text isCut act spans outcome isGiven staff accepted"
-        " isSolution",
+        " isSolution blocks replyTo isComment isBot votes",
         (
             (
                 shown.post_id,
@@ -237,6 +240,11 @@ def _posts(posts: Sequence[ShownPost], max_chars: int) -> Json:
                 shown.post.staff,
                 shown.post.accepted,
                 shown.is_solution,
+                cut_blocks(shown.blocks, max_chars),
+                places.get(shown.post.reply_to),
+                shown.post.is_comment,
+                shown.post.is_bot,
+                shown.post.votes,
             )
             for shown in posts
         ),

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from suggestmine.acts import PostActs, Triage, triage
-from suggestmine.records import Post
+from suggestmine.records import Block, Post
 from suggestmine.workspace.privacy import Privacy
 from suggestmine.workspace.store import Database, timestamp
 from suggestmine.workspace.threads import StoredThread, all_threads, handled_threads, load_thread
+from suggestmine.workspace.whole_posts import shown_blocks
 
 NEEDS_ATTENTION = ("still_broken", "unanswered", "needs_info")
 
@@ -20,6 +21,7 @@ class ShownPost:
     link: str | None
     acts: PostActs
     is_solution: bool
+    blocks: tuple[Block, ...]  # none where the text is the whole post
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,7 @@ def _shown(stored: StoredThread, handled: dict[str, int | None], privacy: Privac
             privacy.link(row["link"], post.author),
             own,
             post.post_id == state.solution_post_id,
+            shown_blocks(row["whole"], privacy, post.author),
         )
         for post, own, row in zip(thread.posts, acts, stored.rows, strict=True)
     ]

@@ -59,8 +59,11 @@ def search(
     kind: Annotated[str | None, Query(max_length=200)] = None,
     act: Annotated[str | None, Query(max_length=200)] = None,
     limit: Limit = 20,
+    similar: Annotated[bool, Query(description="Take the query as a question.")] = False,
 ) -> list[Hit]:
     """Search the workspace, best match first."""
+    if similar:
+        return site.search_similar(query, kind, act, limit)
     with site.reading() as db, transaction(db, write=False):
         return search_privately(db, query, kind, act, limit)
 

@@ -11,6 +11,7 @@ from suggestmine.errors import InputError, SetupError
 from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.pipeline.describing import describe_groups
 from suggestmine.pipeline.plain_texts import predict_texts
+from suggestmine.pipeline.similarity import Similarity
 from suggestmine.pipeline.tracking import collect_tracked, findings_like
 from suggestmine.progress import Progress
 from suggestmine.records import Thread
@@ -21,6 +22,7 @@ from suggestmine.suggestions.classifier import Classifier, Prediction
 from suggestmine.workspace import history
 from suggestmine.workspace.naming import Change, describe_change
 from suggestmine.workspace.runs import count_runs
+from suggestmine.workspace.search import Hit
 from suggestmine.workspace.store import Database, get_setting, open_workspace, transaction
 
 _LOCK_WAIT_SECONDS = 1
@@ -35,6 +37,7 @@ class Site:
         self._classifier = lru_cache(1)(lambda name: Classifier(name))
         self._act_model = lru_cache(1)(lambda name: ActModel.load(name))
         self._needs_model = NeedsModel()
+        self._similarity = Similarity(progress=progress)
         with self.reading() as db:
             if not count_runs(db):
                 raise InputError(f"{folder}: nothing has been mined here yet. Run `mine` first.")
@@ -82,6 +85,12 @@ class Site:
             name = get_setting(db, "acts_model") or "acts"
         with self._scoring:
             return list(self._act_model(name).label(threads))
+
+    def search_similar(
+        self, query: str, kind: str | None, act: str | None, limit: int
+    ) -> list[Hit]:
+        with self.reading() as db, self._scoring:
+            return self._similarity.search(db, query, kind, act, limit)
 
     @contextmanager
     def _turn(self) -> Iterator[Database]:

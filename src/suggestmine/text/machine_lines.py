@@ -13,6 +13,7 @@ WRAP_COLUMN = 62
 _SYNTAX = re.compile(
     r"""\s*(?:
     (?!<\w+:)</?[A-Za-z][^<>@]*>\s*$ | [{}#]\s*$ | .*(?:\)\ ?\{|\);|\ \\)\s*$  # tags and programs
+    | [A-Z][a-z]+[A-Z]\w+\ .*[%$]\{
     | [$#]\ \S | \[?\w+@[\w.-]+[:\ ]\S*[$#]\  | [A-Z]:\\\S*>  # prompts
     | at\ [\w$]+\.[\w.$<>]+\( | File\ ".*",\ line\ \d | Traceback\ \(  # stack traces
     | (?:Caused\ by:\ )?[\w.$]*[a-z](?:Error|Exception):
@@ -20,6 +21,7 @@ _SYNTAX = re.compile(
     | \[?(?:[A-Z][a-z]{2}\ +\d\d?(?:,\ \d{4})?|\d{4}[-/]\d\d[-/]\d\d)[ T]\d\d?:\d\d:\d\d
     | \[?(?:ERROR|SEVERE|WARN|WARNING|INFO|DEBUG|FATAL)(?:\]|:?\s+\S*[^\w\s]\S)
     | (?:\[[^][]+\]\ )*[A-Z]{2}\d{5}:\  | [\d.]{7,15}\ \S+\ \S+\ \[
+    | (?:\S+\ +){1,2}(?:[\da-f]{2}[ -]){3}.*\.\.\. | (?:.*?\b0x[\da-fA-F]{4}){2}  # dumps
     | (?:export\ |set\ )?[A-Za-z_][\w.-]*\ ?=\ ?\S+\s*$  # settings
     | (?:[A-Z][A-Za-z]+[A-Z][a-z]\w*|[A-Za-z]+[_.][\w.]+):?\s+
         (?i:on|off|none|all|true|false|yes|no|\d+[kmgs]?);?\s*$
@@ -33,6 +35,9 @@ _SYMBOL = re.compile(
 )
 _DIRECTIVE = re.compile(r"[A-Z]\w*[A-Z][a-z]")
 _SENTENCE_END = re.compile(r"""[^\W\d][)'"’”]*[.?!:,…]+[)"”]?$""")
+_SENTENCE_SIGN = re.compile(r"[a-z]{2}[.?!:]$|[a-z]{2}[?!] |\bI\b|^\s*[-*•] ")
+_FIGURE = re.compile(r"\s*[A-Z][\w' .]{2,40}: +\S{0,30}\d.{0,50}(?<![.?!])")
+_LEAST_OUTPUT_LINES = 3
 _MOST_SETTING_WORDS = 6
 _LONGEST_LINE = 1000  # more is taken for a paragraph, which also bounds the expressions' work
 
@@ -43,8 +48,32 @@ def machine_lines(lines: list[str]) -> list[bool]:
     found: list[bool] = []
     for above, line in zip(["", *lines], lines, strict=False):
         found.append(_is_code(line, above, bool(found) and found[-1]))
-    if not any(found):
-        return found
+    _add_output(lines, found)
+    if any(found):
+        _add_settings(lines, found)
+    return found
+
+
+def _add_output(lines: list[str], found: list[bool]) -> None:
+    """A paragraph with no sentence in it is output, from its first line of code on.
+
+    So are several lines like "Uptime: 5 hours".
+    """
+    for is_filled, run in groupby(range(len(lines)), lambda index: bool(lines[index])):
+        paragraph = list(run) if is_filled else []
+        figures = [index for index in paragraph if _FIGURE.fullmatch(lines[index])]
+        for index in figures if len(figures) >= _LEAST_OUTPUT_LINES else ():
+            found[index] = True
+        starts = [index for index in paragraph if found[index]]
+        rest = range(starts[0], paragraph[-1] + 1) if starts else ()
+        plain = [lines[index] for index in rest if not found[index]]
+        if len(plain) >= _LEAST_OUTPUT_LINES and not any(map(_SENTENCE_SIGN.search, plain)):
+            for index in rest:
+                found[index] = True
+
+
+def _add_settings(lines: list[str], found: list[bool]) -> None:
+    """Terse lines between two of code, or beside one and like it."""
     openers = {line.split()[0] for line, is_code in zip(lines, found, strict=True) if is_code}
     could_be = [found[index] or _could_be_code(lines, found, index) for index in range(len(lines))]
     for is_candidate, run in groupby(range(len(lines)), could_be.__getitem__):
@@ -60,7 +89,6 @@ def machine_lines(lines: list[str]) -> list[bool]:
         for index in [*filled, *reversed(filled)]:
             if lines[index].lstrip()[0].islower() and any(found[max(0, index - 1) : index + 2]):
                 found[index] = True
-    return found
 
 
 def code_blanked(text: str) -> str:

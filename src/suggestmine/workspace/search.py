@@ -9,17 +9,24 @@ from suggestmine.suggestions.kinds import KINDS
 from suggestmine.text.normalise import words
 from suggestmine.workspace.store import get_setting
 from suggestmine.workspace.threads import load_thread
+from suggestmine.workspace.whole_posts import own_part, text_of, unpack
 
 _MAX_QUERY_WORDS = 64
 _MATCHES = """
-    SELECT p.passage, p.text, r.record, r.source, r.record_id, r.thread_id, r.title, r.link,
-        r.opens, coalesce(c.value, a.act) AS act,
+    SELECT m.passage, m.text, m.field, r.record, r.source, r.record_id, r.thread_id, r.title,
+        r.link, r.opens, r.whole, coalesce(c.value, a.act) AS act,
         CASE WHEN c.value IS NULL THEN a.acts ELSE json_array(c.value) END AS acts
-    FROM passage_words JOIN passages AS p ON p.passage = passage_words.rowid
+    FROM (
+        SELECT p.record, p.passage, p.text, p.field, 0 AS is_unmined, rank
+        FROM passage_words JOIN passages AS p ON p.passage = passage_words.rowid
+        WHERE passage_words MATCH :query
+        UNION ALL
+        SELECT rowid, NULL, NULL, NULL, 1, rank FROM whole_words WHERE whole_words MATCH :query
+    ) AS m
     JOIN records AS r USING (record)
     LEFT JOIN post_acts AS a USING (record)
     LEFT JOIN corrected AS c ON c.subject = 'act' AND c.target = r.uid
-    WHERE passage_words MATCH :query"""
+    ORDER BY is_unmined, rank"""
 _HAS_ACT = "(:act IS NULL OR :act IN (SELECT value FROM json_each(m.acts)))"
 
 
@@ -33,26 +40,51 @@ class Hit:
     title: str | None  # the thread's
     act: str | None
     kind: str | None = None
+    # Only by similarity, and the last three only for a thread:
+    score: float | None = None
+    status: str | None = None
+    solution: str | None = None
+    solution_post_id: str | None = None
 
 
 def search_workspace(
     db: sqlite3.Connection, query: str, kind: str | None, act: str | None, limit: int
 ) -> list[Hit]:
     """Best match first. Every word must occur, in any form; none is an operator."""
-    kind, act = _known("kind", kind, KINDS[1:]), _known("act", act, get_setting(db, "acts") or [])
+    kind, act = checked_filters(db, kind, act)
     terms = words(query)
     if not 0 < len(terms) <= _MAX_QUERY_WORDS:
-        raise InputError(f"the query has {len(terms)} words. Give 1 to {_MAX_QUERY_WORDS}.")
+        raise InputError(
+            f"the query has {len(terms)} words. Give 1 to {_MAX_QUERY_WORDS}"
+            + (", or use --similar." if terms else ".")
+        )
     values = {"query": " ".join(f'"{term}"' for term in terms), "kind": kind, "act": act}
-    matches = f"(SELECT * FROM ({_MATCHES} ORDER BY rank)) AS m"
+    matches = f"({_MATCHES} LIMIT -1) AS m"  # a limit makes SQLite keep a subquery's order
     if kind:
         return _findings(db, matches, values, limit)
     hits = _solutions(db, matches, values, limit) if act == "solution" else {}
     for row in db.execute(f"SELECT * FROM {matches} WHERE {_HAS_ACT}", values):
         if len(hits) >= limit:
             break
-        hits.setdefault(row["record"], _hit(row, row["text"], row["act"]))
+        hits.setdefault(row["record"], hit_of(row, _matched_text(row), row["act"]))
     return list(hits.values())[:limit]
+
+
+def checked_filters(
+    db: sqlite3.Connection, kind: str | None, act: str | None
+) -> tuple[str | None, str | None]:
+    return _known("kind", kind, KINDS[1:]), _known("act", act, get_setting(db, "acts") or [])
+
+
+def post_text(row: sqlite3.Row, mined: str) -> str:
+    """What its author wrote, code and links included."""
+    return text_of(unpack(own_part(row["whole"]))) or mined
+
+
+def _matched_text(row: sqlite3.Row) -> str:
+    if row["text"] is None:
+        return text_of(unpack(row["whole"]))
+    return row["text"] if row["field"] == "title" else post_text(row, row["text"])
 
 
 def _known(name: str, value: str | None, known: list[str] | tuple[str, ...]) -> str | None:
@@ -77,7 +109,7 @@ def _findings(
     best = "SELECT rowid FROM quotes WHERE quotes MATCH ? ORDER BY rank LIMIT ?"
     found = [rows[index] for (index,) in db.execute(best, (values["query"], limit)).fetchall()]
     db.execute("DROP TABLE temp.quotes")
-    return [_hit(row, row["quote"], row["act"], values["kind"]) for row in found]
+    return [hit_of(row, row["quote"], row["act"], values["kind"]) for row in found]
 
 
 def _solutions(
@@ -93,12 +125,12 @@ def _solutions(
         posts = zip(stored.thread.posts, acts, stored.rows, strict=True)
         for post, own, row in sorted(posts, key=lambda item: item[0].post_id != best):
             if post.post_id == best or "solution" in own.acts:
-                hits[row["record"]] = _hit(row, post.text, "solution")
+                hits[row["record"]] = hit_of(row, post_text(row, post.text), "solution")
         if len(hits) >= limit:
             break
     return hits
 
 
-def _hit(row: sqlite3.Row, text: str, act: str | None, kind: str | None = None) -> Hit:
+def hit_of(row: sqlite3.Row, text: str, act: str | None, kind: str | None = None) -> Hit:
     source, record_id, link = row["source"], row["record_id"], row["link"]
     return Hit(text, source, record_id, link, row["thread_id"], row["title"], act, kind)

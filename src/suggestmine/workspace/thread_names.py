@@ -12,7 +12,9 @@ from itertools import count
 _FIRST_POSTS = """
     SELECT thread_id AS given, record_id AS post, has_own_id, author, time, text_digest AS text,
         chars > 0 AS has_text, json_extract(details, '$.title') AS title,
-        json_extract(details, '$.opens') AS opens, min(position)
+        json_extract(details, '$.opens') AS opens,
+        iif(json_extract(details, '$.account') IS NULL, NULL, json_extract(details, '$.reply_to'))
+            AS parent_mail, min(position)
     FROM staged WHERE source = ? AND thread_id IS NOT NULL GROUP BY thread_id ORDER BY position"""
 _EVIDENCE = """
     SELECT t.thread_id, t.given = :given AS has_same_name,
@@ -34,6 +36,10 @@ _RENUMBERED = """
     WHERE text_digest = :text AND time = :time AND :opens AND :has_text
         AND json_extract(details, '$.opens') AND coalesce(author = :author, 1)
     ORDER BY thread_id = :given DESC"""
+# A mail's id is unique everywhere, and an earlier month knows which thread that mail came to be in.
+_OF_PARENT_MAIL = """
+    SELECT r.thread_id FROM sightings AS s JOIN records AS r USING (record)
+    WHERE s.record_id = :parent_mail AND NOT :opens AND r.thread_id IS NOT NULL"""
 
 
 def name_threads(db: sqlite3.Connection, source: str) -> None:
@@ -62,6 +68,8 @@ def forget_empty_threads(db: sqlite3.Connection) -> None:
 
 
 def _decide(db: sqlite3.Connection, post: dict[str, object], source: str, taken: set[str]) -> str:
+    if parent := db.execute(_OF_PARENT_MAIL, post).fetchone():
+        return parent[0]
     given = str(post["given"])
     number = post["number"] = re.split("[/#]", given)[-1]
     known = db.execute(_EVIDENCE, post).fetchall()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 from suggestmine.acts import PostActs
 from suggestmine.records import Post, Thread
@@ -95,12 +96,16 @@ def load_thread(db: sqlite3.Connection, thread_id: str) -> StoredThread:
             row["reply_to"],
             labels=_labels(row),
             votes=row["votes"],
-            **{name: bool(row[name]) for name in _FLAGS},
-            **{name: None if row[name] is None else bool(row[name]) for name in _FLAGS_IF_KNOWN},
+            **_flags(row),
         )
     title = next((row["title"] for row in rows if row["title"]), None)
     has_opening = any(row["opens"] for row in rows)
     return StoredThread(Thread(thread_id, tuple(posts.values()), title, has_opening), rows)
+
+
+def _flags(row: sqlite3.Row) -> dict[str, Any]:
+    known = {name: None if row[name] is None else bool(row[name]) for name in _FLAGS_IF_KNOWN}
+    return known | {name: bool(row[name]) for name in _FLAGS}
 
 
 def _labels(row: sqlite3.Row) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ export const slots = {
   quote: null,
   thread: null,
   post: null,
+  threadSearch: null, // (question), which gives a promise of the ids of threads, best first
   search: null, // (query), which gives a promise of the ids of findings that mean the same
 };
 

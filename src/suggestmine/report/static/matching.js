@@ -6,7 +6,7 @@ import { stem } from "./vendor/porter2.js";
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}ー";
 const LETTERS = `[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]+`;
 const WORD = new RegExp(`[${UNSPACED}]+|${LETTERS}(?:['’]${LETTERS})*(?:\\+\\+|#)?`, "gv");
-const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "v");
+export const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "v");
 const roots = new Map();
 
 function rootOf(word) {

@@ -1,8 +1,9 @@
 // The threads, with those that wait for someone first.
+import { addressOf } from "./address.js";
 import { data } from "./data.js";
 import { el, facts, fill, pagedList, picker, said, searchBox } from "./dom.js";
-import { counted, dayName, duration, folded, label, number } from "./format.js";
-import { matcher } from "./matching.js";
+import { counted, dayName, duration, label, number, people } from "./format.js";
+import { rankThreads } from "./thread-search.js";
 
 const STATUS_MEANINGS = {
   still_broken: "The answer didn't work",
@@ -11,7 +12,9 @@ const STATUS_MEANINGS = {
   answered: "Not confirmed yet",
   solved: "Accepted or confirmed",
 };
+const WAITING = ["still_broken", "unanswered", "needs_info"];
 const THREADS_AT_ONCE = 15;
+const REPEATS_AT_ONCE = 5;
 const threadFilters = { query: "", status: "", order: "latest", staff: "" };
 
 export function threadsView() {
@@ -19,14 +22,10 @@ export function threadsView() {
   let drawings = 0;
   const draw = async () => {
     const drawing = ++drawings;
-    const matches = matcher(threadFilters.query);
-    const posts = matches && (await data.texts()).posts;
+    const query = threadFilters.query.trim();
+    const ranked = query ? await rankThreads(query) : data.threads;
     if (drawing !== drawings) return;
-    const found = data.threads.filter(
-      (thread) =>
-        (!threadFilters.staff || thread.staffReplied === false) &&
-        (!matches || matches((thread.searchText ??= threadText(thread, posts[thread.index])))),
-    );
+    const found = ranked.filter((thread) => !threadFilters.staff || thread.staffReplied === false);
     const hadFocus = results.querySelector(".tile:focus")?.dataset.key;
     fill(results, statusTiles(found, set("status")), threadSections(found));
     if (hadFocus) results.querySelector(`[data-key="${hadFocus}"]`).focus();
@@ -58,10 +57,9 @@ export function threadsView() {
   );
 }
 
-function threadText(thread, { columns, rows }) {
-  const column = columns.indexOf("text");
-  return folded([thread.title ?? "", ...rows.map((row) => row[column])].join(" "));
-}
+/** A handled thread no longer counts as waiting. */
+const isUnder = (status, thread) =>
+  thread.status === status && (thread.needsAttention || !WAITING.includes(status));
 
 function statusTiles(threads, onPick) {
   const tile = ([status, meaning]) => {
@@ -70,7 +68,7 @@ function statusTiles(threads, onPick) {
     return el(
       `button.tile.${status}`,
       { type: "button", ...state, onclick: () => onPick(isOn ? "" : status) },
-      el("b", number(threads.filter((thread) => thread.status === status).length)),
+      el("b", number(threads.filter((thread) => isUnder(status, thread)).length)),
       el("span", label(status)),
       el("small", meaning),
     );
@@ -79,9 +77,8 @@ function statusTiles(threads, onPick) {
 }
 
 function threadSections(found) {
-  const shown = found.filter(
-    ({ status }) => !threadFilters.status || status === threadFilters.status,
-  );
+  const { status, query, staff } = threadFilters;
+  const shown = found.filter((thread) => !status || isUnder(status, thread));
   if (!shown.length) return el("p.empty", "No thread matches.");
   const waiting = shown.filter((thread) => thread.needsAttention);
   if (threadFilters.order === "waiting") waiting.sort((a, b) => waited(b) - waited(a));
@@ -92,12 +89,44 @@ function threadSections(found) {
       el("header", el("h2", heading), el("span.quiet", counted(threads.length, "thread"), note)),
       pagedList(`threads ${heading}`, "ol.rows", threads, threadRow, THREADS_AT_ONCE),
     );
+  if (query.trim()) return card("Closest first", null, shown);
   const clock =
     data.dates && `. Waits are counted to the last post, on ${dayName(data.dates.last)}`;
   return [
     waiting.length > 0 && card("Need attention", clock, waiting),
+    !status && !staff && repeatsCard(data.related.repeats),
     rest.length > 0 && card("Answered, solved or handled", null, rest),
   ];
+}
+
+function repeatsCard(repeats) {
+  const row = ({ threads: [first, ...others], people: count }) => {
+    const [thread, asked] = [data.threads[first], others.map((place) => data.threads[place])];
+    const solved = [thread, ...asked].filter(({ status }) => status === "solved").length;
+    return el(
+      "li",
+      el(
+        "a.row.thread-row",
+        { href: threadLink(thread), "data-key": `repeats ${first}` },
+        el("div.state", el("span.badge", people(count))),
+        el(
+          "div.wording",
+          el("h3", said("span", threadTitle(thread))),
+          el("p.lead", "Also: “", said("span", threadTitle(asked[0])), "”"),
+          facts(counted(1 + asked.length, "thread"), `${solved || "None"} solved`),
+        ),
+      ),
+    );
+  };
+  const note = el("span.quiet", counted(repeats.length, "repeated question"));
+  return (
+    repeats.length > 0 &&
+    el(
+      "section.card",
+      el("header", el("h2", "Worth a FAQ entry"), note),
+      pagedList("repeats", "ol.rows", repeats, row, REPEATS_AT_ONCE),
+    )
+  );
 }
 
 /** Up to the export's last post, not today: what happened since then is unknown. */
@@ -105,6 +134,14 @@ function waited({ waitingSince }) {
   data.lastPost ??= data.threads.reduce((last, t) => (t.lastTime > last ? t.lastTime : last), "");
   return waitingSince ? Date.parse(data.lastPost) - Date.parse(waitingSince) : -1;
 }
+
+/** A correction may have changed either thread since they were paired. */
+export const earlierAnswers = ({ index, needsAttention }) =>
+  (data.related.answers[index] ?? []).filter(
+    (place) => needsAttention && data.threads[place].status === "solved",
+  );
+
+export const threadLink = (thread) => addressOf("thread", thread.id);
 
 export const threadTitle = (thread) => thread.title || thread.problem || `Thread ${thread.id}`;
 
@@ -140,11 +177,12 @@ function threadRow(thread) {
       ? ["Solution", thread.solution]
       : ["", thread.problem];
   const wait = waitingTime(thread);
+  const answers = earlierAnswers(thread).length;
   return el(
     "li",
     el(
       "a.row.thread-row",
-      { href: `#thread/${encodeURIComponent(thread.id)}`, "data-key": `thread ${thread.index}` },
+      { href: threadLink(thread), "data-key": `thread ${thread.index}` },
       el("div.state", threadState(thread)),
       el(
         "div.wording",
@@ -152,7 +190,7 @@ function threadRow(thread) {
         sentence &&
           sentence !== title &&
           el("p.lead", name && `${name}: `, "“", said("span", sentence), "”"),
-        facts(threadFacts(thread)),
+        facts(threadFacts(thread), answers > 0 && el("b", `${counted(answers, "thread")} may answer it`)),
       ),
       wait && el("div.wait", el("b", wait), el("span", " waiting")),
     ),

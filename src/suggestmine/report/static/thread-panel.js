@@ -1,19 +1,20 @@
 // One thread: its summary, and each post with its acts and the sentences that show them.
 import { data, objectsOf, slots } from "./data.js";
 import { el, facts, pagedList, said, webLink } from "./dom.js";
-import { dayName, label } from "./format.js";
-import { byline, cutter } from "./quotes.js";
-import { threadFacts, threadState, threadTitle, waitingTime } from "./thread-list.js";
+import { counted, dayName, label, people } from "./format.js";
+import { byline } from "./quotes.js";
+import {
+  earlierAnswers,
+  threadFacts,
+  threadLink,
+  threadState,
+  threadTitle,
+  waitingTime,
+} from "./thread-list.js";
+import { actClass, postBody } from "./thread-post.js";
 
 const POSTS_AT_ONCE = 50;
 const OUTCOME_NAMES = { worked: "it worked", failed: "it didn't work" };
-const COLOURED_ACTS = [
-  "question",
-  "solution",
-  "feedback",
-  "clarification",
-  "clarification_request",
-];
 
 export async function threadPanel(id) {
   const texts = await data.texts();
@@ -22,6 +23,7 @@ export async function threadPanel(id) {
   const posts = objectsOf(texts.posts[thread.index]);
   const summary = ["problem", "solution", "outcome"].filter((part) => thread[part]);
   const wait = waitingTime(thread);
+  const repeats = data.related.repeats.find(({ threads }) => threads.includes(thread.index));
   return el(
     "article",
     el("p.eyebrow", threadState(thread)),
@@ -33,27 +35,62 @@ export async function threadPanel(id) {
         "dl.summary",
         summary.map((part) => [el("dt", label(part)), said("dd", thread[part])]),
       ),
+    relatedList("May be answered in", earlierAnswers(thread)),
+    repeats &&
+      relatedList(
+        `Worth a FAQ entry: ${people(repeats.people)} asked this`,
+        repeats.threads.filter((index) => index !== thread.index),
+      ),
     pagedList(
       `posts ${thread.id}`,
       "ol.cards",
-      posts,
-      (post) => postCard(post, thread),
+      commentsInPlace(posts),
+      (post) => postCard(post, posts, thread),
       POSTS_AT_ONCE,
     ),
   );
 }
 
-/** A pack's own act names are the user's text, and so make no class names. */
-const actClass = (act) => (COLOURED_ACTS.includes(act) ? `act-${act}` : "act-other");
-
 export function actName(act, outcome) {
   return label(act) + (act === "feedback" && outcome ? `: ${OUTCOME_NAMES[outcome]}` : "");
 }
 
-function postCard(post, thread) {
+function relatedList(heading, places) {
+  const item = (other) =>
+    el(
+      "li",
+      el("a", { href: threadLink(other) }, said("span", threadTitle(other))),
+      other.status === "solved" && other.solution && said("p.quiet", `“${other.solution}”`),
+    );
+  const items = places.map((place) => item(data.threads[place]));
+  return items.length > 0 && el("section.related", el("h3", heading), el("ul", items));
+}
+
+/** Each comment goes under the post that it is on. All else stays in the order of time. */
+function commentsInPlace(posts) {
+  const isOn = ({ isComment, replyTo }) => isComment && posts[replyTo]?.isComment === false;
+  const place = (post, index) => (isOn(post) ? [post.replyTo, 1 + index] : [index, 0]);
+  const placed = posts.map((post, index) => [...place(post, index), post]);
+  return placed.sort((a, b) => a[0] - b[0] || a[1] - b[1]).map(([, , post]) => post);
+}
+
+/** Where the order shows it, as with answers and comments, nothing more is said. */
+function replyNote(post, posts, thread) {
+  const parent = posts[post.replyTo];
+  if (post.isComment != null) {
+    return post.isComment ? "Comment" : (post !== posts[0] || !thread.hasOpening) && "Answer";
+  }
+  if (!parent) return null;
+  const show = () => document.getElementById(`post-${post.replyTo}`)?.focus();
+  const name = byline(parent.author) || `post ${post.replyTo + 1}`;
+  return el("button.text", { type: "button", onclick: show }, "Reply to ", name);
+}
+
+function postCard(post, posts, thread) {
   const acts = [post.act, ...Object.keys(post.spans).filter((act) => act !== post.act)];
   return el(
-    `li.post.${actClass(post.act)}`,
+    `li.post.${actClass(post.act)}${post.isComment ? ".comment" : ""}`,
+    { id: `post-${posts.indexOf(post)}`, tabindex: -1 },
     el(
       "header",
       acts.map((act) => el(`span.badge.${actClass(act)}`, actName(act, post.outcome))),
@@ -61,36 +98,17 @@ function postCard(post, thread) {
         el("span.badge.best", post.accepted ? "✓ Accepted answer" : "★ Best solution"),
       facts(
         byline(post.author),
-        post.isOpener && thread.hasOpening && "Asker",
+        post.isOpener && thread.hasOpening && !post.isBot && "Asker",
         post.staff && "Staff",
+        post.isBot && "Bot or announcement",
+        replyNote(post, posts, thread),
+        Boolean(post.votes) && (post.votes < 0 ? "−" : "") + counted(Math.abs(post.votes), "vote"),
         post.time && dayName(post.time),
         post.isGiven && "Your label",
         webLink(post.link, "Source"),
       ),
     ),
-    post.text ? said("blockquote", evidence(post), post.isCut && "…") : el("p.quiet", "No text."),
+    postBody(post),
     slots.post?.(post, thread),
   );
-}
-
-function evidence({ text, spans }) {
-  const cut = cutter(text);
-  const marked = Object.entries(spans).filter(([act, span]) => span && act !== "other");
-  const parts = [];
-  let done = 0;
-  for (const [act, [start, end]] of marked.sort((a, b) => a[1][0] - b[1][0])) {
-    if (start < done) continue;
-    parts.push(
-      spaced(cut(done, start)),
-      el(`mark.${actClass(act)}`, { title: label(act) }, cut(start, end)),
-    );
-    done = end;
-  }
-  return [...parts, spaced(cut(done))];
-}
-
-/** Space between paragraphs, but not between the wrapped lines of a mail or of a list. */
-function spaced(text) {
-  const pieces = text.split(/(?<=^|[.!?)"”])\n+|\n\n+/);
-  return pieces.map((piece, index) => [index > 0 && el("span.break", "\n"), piece]);
 }

@@ -2,7 +2,7 @@
 import { main, panel, start } from "../../report/static/app.js";
 import { slots } from "../../report/static/data.js";
 import { el, fill } from "../../report/static/dom.js";
-import { inTurn, undo } from "./changes.js";
+import { inTurn, toast, undo } from "./changes.js";
 import { call } from "./client.js";
 import { groupActions, quoteActions, themeActions } from "./group-editing.js";
 import { historyView, trackedView } from "./own-work.js";
@@ -22,7 +22,20 @@ Object.assign(slots, {
   thread: threadActions,
   post: postActions,
   search: (query) => call("GET", `page-search?${new URLSearchParams({ query })}`),
+  threadSearch: similarThreads,
 });
+
+/** Without the server's answer, the page ranks by words. */
+async function similarThreads(question) {
+  if (!/[\p{L}\p{N}]/u.test(question)) return null;
+  const query = new URLSearchParams({ query: question.slice(0, 1000), similar: true, limit: 50 });
+  try {
+    return (await call("GET", `api/search?${query}`)).map((hit) => hit.thread_id);
+  } catch (error) {
+    toast(`Searching by words only: ${error.message}`);
+    return null;
+  }
+}
 
 const SHORTCUTS = {
   u: () => inTurn(() => undo()),
