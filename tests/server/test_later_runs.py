@@ -116,7 +116,7 @@ def test_her_themes_outlast_growth_and_regrouping(client, folder):
         assert {theme_of(folder, text)["theme_id"] for text in FIRST[-2:]} == {staff}
     undo(client, added)
     assert all(group["theme_id"] for group in groups(folder) if group["kind"] != "tip")
-    assert not {"Shop", f"Theme {added}"} & {theme["title"] for theme in themes(folder)}
+    assert not {"Shop", f"Added theme {added}"} & {theme["title"] for theme in themes(folder)}
 
 
 def test_removal_leaves_nothing_of_a_text_that_she_pasted(client, folder):

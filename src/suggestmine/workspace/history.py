@@ -143,7 +143,7 @@ def undo(db: sqlite3.Connection, change: int) -> None:
 
 def added_theme(change: int) -> str:
     """The key of the theme that this change adds."""
-    return f"Theme {change}"
+    return f"Added theme {change}"
 
 
 def touched_by(db: sqlite3.Connection, change: int) -> Touched:
