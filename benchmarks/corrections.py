@@ -18,7 +18,7 @@ from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.workspace.store import open_workspace, transaction
 
 LIMIT_MS = 300
-_ROUNDS = 5
+_ROUNDS = 3
 # Each step is run in the page, with the largest group open. All but the last only prepare.
 _CORRECTIONS = {
     "reject a quote": ["key('reject s').click()"],

@@ -36,7 +36,13 @@ def columns_of(origins: Collection[Origin], questions: Collection[str | None] = 
     for origin in origins:
         for name, cell in origin.segments.items():
             cells[name][origin.key] = cell
-    columns = [_question(name, own) if any(cell in questions for cell in own.values()) else _segment(name, own) for name, own in cells.items() if not _are_times(own.values())]
+    columns = [
+        _question(name, own)
+        if any(cell in questions for cell in own.values())
+        else _segment(name, own)
+        for name, own in cells.items()
+        if not _are_times(own.values())
+    ]
     taken = {column.name.casefold() for column in columns}
     name = "source file" if "source" in taken else "source"
     columns.append(Column(name, "source", {origin.key: (origin.source,) for origin in origins}))

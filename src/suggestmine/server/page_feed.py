@@ -54,7 +54,9 @@ class PageFeed:
     def _part(self, db: Database, frame: Contents, steps: list[Touched]) -> dict[str, Any]:
         ids, privacy = {group for step in steps for group in step.groups}, self.privacy(db)
         thread_ids = {thread for step in steps for thread in step.threads}
-        groups = load_some_groups(db, ids, privacy)
+        groups = load_some_groups(
+            db, ids, privacy, {origin.key: origin for origin in frame.origins}
+        )
         found = sorted(
             {member.suggestion_id: member for group in groups for member in group.members}.values(),
             key=lambda finding: (finding.field.key, finding.start),

@@ -56,14 +56,14 @@ class Finding:
     attention: list[list[float]] | None  # [start, end, weight] for each word of `text`
 
 
-def load_some_findings(
+def load_origins_of(
     db: sqlite3.Connection, ids: Collection[str], privacy: Privacy
-) -> list[Finding]:
-    """Their people are numbered among themselves."""
+) -> dict[int, Origin]:
+    """Of these findings. Their people are numbered among themselves."""
     wanted = _among("suggestion_id", ids)
     query = f"SELECT record FROM sentences JOIN passages USING (passage) WHERE {wanted}"
     records = {record for (record,) in db.execute(query, _values(ids))}
-    return load_findings(db, load_origins(db, privacy, records), privacy, ids)
+    return load_origins(db, privacy, records)
 
 
 def load_origins(

@@ -14,7 +14,7 @@ from suggestmine.workspace.descriptions import (
     shown_themes,
     stored_titles,
 )
-from suggestmine.workspace.findings import Finding, load_some_findings
+from suggestmine.workspace.findings import Finding, Origin, load_findings, load_origins_of
 from suggestmine.workspace.mentions import in_groups
 from suggestmine.workspace.privacy import Privacy
 
@@ -103,11 +103,17 @@ def load_groups(db: sqlite3.Connection, mentions: list[Mention], privacy: Privac
     return sorted(groups, key=lambda g: (-g.people, -len(g.members), -g.lead.score, g.group_id))
 
 
-def load_some_groups(db: sqlite3.Connection, ids: Collection[str], privacy: Privacy) -> list[Group]:
+def load_some_groups(
+    db: sqlite3.Connection,
+    ids: Collection[str],
+    privacy: Privacy,
+    origins: dict[int, Origin] | None = None,
+) -> list[Group]:
     """Those that have members, in a time that doesn't grow with the workspace."""
     among, values = in_groups(ids)
     rows = db.execute(f"SELECT suggestion_id FROM found_mentions WHERE {among}", values)
-    findings = load_some_findings(db, [suggestion_id for (suggestion_id,) in rows], privacy)
+    found = [suggestion_id for (suggestion_id,) in rows]
+    findings = load_findings(db, origins or load_origins_of(db, found, privacy), privacy, found)
     return load_groups(db, load_mentions(db, findings, ids), privacy)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from suggestmine.text.normalise import clipped
 from suggestmine.workspace.descriptions import theme_titles
 from suggestmine.workspace.groups import load_some_groups
+from suggestmine.workspace.mentions import in_groups
 from suggestmine.workspace.privacy import Privacy
 from suggestmine.workspace.tracked_needs import tracked_needs
 
@@ -51,7 +52,7 @@ def describe_changes(
     details = [json.loads(row["detail"]) for row in rows]
     roles = [pair for detail in details for pair in (detail.get("names") or {}).items()]
     named = {key for role, key in roles if role in _GROUP_ROLES}
-    titles = {group.group_id: group.title for group in load_some_groups(db, named, privacy)}
+    titles = _titles(db, named, privacy)
     themes = theme_titles(db)
 
     def name(role: str, key: Any) -> Any:
@@ -103,6 +104,23 @@ def rejected_findings(
         Rejected(suggestion_id, privacy.text(passage)[start:end], kind, time)
         for suggestion_id, passage, start, end, kind, time, _ in rows
     ]
+
+
+def _titles(db: sqlite3.Connection, ids: set[str], privacy: Privacy) -> dict[str, str]:
+    """Of those that have members. A title that follows them needs no check against their texts."""
+    titles = {}
+    for group_id in () if privacy.is_on else ids:
+        among, values = in_groups([group_id])
+        titles.update(
+            db.execute(
+                "SELECT :id, coalesce((SELECT nullif(value, '') FROM corrected WHERE subject ="
+                " 'title' AND target = :id), title) FROM group_titles WHERE group_id = :id"
+                f" AND members NOTNULL AND EXISTS (SELECT 1 FROM found_mentions WHERE {among})",
+                values | {"id": group_id},
+            )
+        )
+    checked = load_some_groups(db, ids - titles.keys(), privacy)
+    return titles | {group.group_id: group.title for group in checked}
 
 
 def _thread_title(db: sqlite3.Connection, thread_id: str) -> str:
