@@ -108,7 +108,7 @@ def rejected_findings(
 
 def _titles(db: sqlite3.Connection, ids: set[str], privacy: Privacy) -> dict[str, str]:
     """Of those that have members. A title that follows them needs no check against their texts."""
-    titles = {}
+    titles: dict[str, str] = {}
     for group_id in () if privacy.is_on else ids:
         among, values = in_groups([group_id])
         titles.update(
