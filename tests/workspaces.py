@@ -155,7 +155,7 @@ def _score(db, row, found):
         if row["thread_id"] and not start:
             act, outcome = POST_ACTS.get(text, ("question", None))
             db.execute(
-                "INSERT OR REPLACE INTO post_acts VALUES (?, ?, ?, 0.8, ?, ?)",
+                "INSERT OR REPLACE INTO post_acts VALUES (?, ?, ?, 0.8, ?, ?, NULL, NULL)",
                 (row["record"], act, json.dumps([act]), json.dumps({act: [0, end]}), outcome),
             )
 

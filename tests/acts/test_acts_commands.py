@@ -44,3 +44,33 @@ def test_bad_files_are_named(cli, tmp_path):
             assert result.status == 2
             assert path.name in result.err
             assert cause in result.err
+
+
+def test_a_few_labels_adjust_the_shipped_pack(cli, written_file, tmp_path):
+    def ticket(number, labels):
+        reply = {
+            "text": f"Escalated to tier two as case {number}.",
+            "author": "b",
+            "labels": labels,
+        }
+        return {"posts": [{"text": f"Why is invoice {number} missing?", "author": "a"}, reply]}
+
+    def act_of_reply(model):
+        out = cli("acts", "label", "--model", model, stdin=json.dumps(ticket(99, []))).out
+        return json.loads(out)["posts"][1]["act"]
+
+    fixes, usual, pack = tmp_path / "fixes.jsonl", tmp_path / "usual.jsonl", tmp_path / "pack"
+    lines = written_file.read_text(encoding="utf-8").splitlines(keepends=True)
+    usual.write_text("".join(lines[:20]), encoding="utf-8")
+    wanted = "solution" if act_of_reply("acts") == "other" else "other"
+    fixes.write_text("".join(json.dumps(ticket(n, [wanted])) + "\n" for n in range(20)))
+    trained = cli("acts", "train", fixes, "-o", pack, "--from", "acts")
+    assert (trained.status, act_of_reply(pack)) == (0, wanted)
+    assert (
+        json.loads(cli("acts", "evaluate", usual, "--model", pack, "--json").out)["accuracy"] > 0.8
+    )
+
+    fixes.write_text(json.dumps(ticket(1, ["escalation"])))
+    for flags, cause in (([], "no act"), (["--method", "hmm"], "keeps its pack's method")):
+        result = cli("acts", "train", fixes, "-o", pack, "--from", "acts", *flags)
+        assert (result.status, cause in result.err) == (2, True)

@@ -3,6 +3,7 @@ import sys
 from dataclasses import replace
 from itertools import count
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -103,3 +104,42 @@ def test_labelling_imports_nothing_heavy():
         "print(sorted({'torch', 'sklearn', 'scipy'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def state_of(model, title, *rows):
+    thread = Thread("t", tuple(Post(str(n), t, who) for n, (who, t) in enumerate(rows)), title)
+    return triage(thread, next(model.label([thread])))
+
+
+@pytest.mark.xfail(strict=True, reason="the pack credits the earlier reply with the fix")
+def test_an_asker_who_finds_the_fix(shipped):
+    result = state_of(
+        shipped,
+        "Scanner not found",
+        (
+            "ann",
+            "Hi all,\nI hope someone can help. "
+            "The scanner is not found since I moved it to the hub. Thanks in advance.",
+        ),
+        ("bo", "Try reinstalling the driver."),
+        (
+            "ann",
+            "Never mind, I figured it out. "
+            "The hub had no power, so I plugged in its adapter. It works now.",
+        ),
+    )
+    assert (result.status, result.self_solved, result.solution_post_id) == ("solved", True, "2")
+    assert result.problem == "The scanner is not found since I moved it to the hub."
+    assert result.solution == "The hub had no power, so I plugged in its adapter."
+
+
+def test_an_announcement(shipped):
+    text = "We are happy to announce that Heron 3.1 is out. It is available from the usual places."
+    assert state_of(shipped, "Heron 3.1 released", ("ann", text)).status == "announcement"
+
+
+def test_what_the_export_calls_an_answer_is_one(shipped):
+    posts = (FLAT.posts[0], Post("1", "Ha, good one!", "bo", is_comment=False))
+    (found,) = shipped.label([Thread("t", posts)])
+    assert "solution" in found[1].acts
+    assert triage(Thread("t", posts), found).status == "answered"

@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from suggestmine.acts import PostActs, triage
+from suggestmine.acts import PostActs, corrected, triage
+from suggestmine.acts.moves import Move
 from suggestmine.records import Post, Thread
 
 CODES = {"Q": "question", "S": "solution", "R": "clarification_request", "C": "clarification"}
@@ -90,3 +91,93 @@ def test_staff_replied_only_where_the_export_says():
     assert triage(thread, found).staff_replied is None
     assert triage(changed(thread, 2, staff=True), found).staff_replied is False
     assert triage(changed(thread, 1, staff=True), found).staff_replied is True
+
+
+def test_the_askers_own_fix_is_solved_and_says_so():
+    own, helped = (triage(*story(script)) for script in ("aQ bS a- aS+", "aQ bS a+"))
+    assert (own.status, own.self_solved) == ("solved", True)
+    assert (helped.status, helped.self_solved) == ("solved", False)
+
+
+def moved(found, index, **fields):
+    return [replace(acts, **fields) if place == index else acts for place, acts in enumerate(found)]
+
+
+def test_an_opening_post_may_hold_its_own_fix():
+    thread, found = story("aQ bO")
+    result = triage(thread, moved(found, 0, move=Move.SELF_SOLVED))
+    assert (result.status, result.self_solved, result.solution_post_id) == ("solved", True, "0")
+
+
+def test_bots_and_announcements_neither_wait_nor_answer():
+    thread, found = story("aQ bS")
+    for result in (
+        triage(changed(thread, 0, is_bot=True), found),
+        triage(thread, moved(found, 0, move=Move.ANNOUNCES)),
+    ):
+        assert (result.status, result.solution_post_id) == ("announcement", None)
+        assert (result.waiting_since, result.summary) == (None, "Announcement: Post 0.")
+    result = triage(changed(thread, 1, is_bot=True), found)
+    assert (result.status, result.waiting_since) == ("unanswered", day(0))
+
+
+def test_a_correction_overrules_a_mark_of_a_bot():
+    thread, found = story("aQ")
+    found = moved(found, 0, given=True)
+    assert triage(changed(thread, 0, is_bot=True), found).status == "unanswered"
+
+
+@pytest.mark.parametrize(
+    ("script", "status"), [("aQ", "closed"), ("aQ bS a-", "closed"), ("aQ bS", "answered")]
+)
+def test_a_closed_thread_waits_for_no_one(script, status):
+    thread, found = story(script)
+    result = triage(changed(thread, 0, is_closed=True), found)
+    assert (result.status, result.waiting_since) == (status, None)
+
+
+@pytest.mark.parametrize(
+    ("script", "votes", "best"),
+    [
+        ("aQ bS0 cS0 dS0", {1: -3, 2: 8}, "2"),  # posts without votes are comments
+        ("aQ bS0 cS0 a+1", {2: 0}, "2"),
+        ("aQ bS0 cS0 a+1", {1: 1, 2: 8}, "1"),
+        ("aQ bS0 cS0 a+1", {1: -3, 2: 8}, "2"),
+        ("aQ bS0 cS0 dS1 a+3", {1: 1, 2: 8}, "1"),
+        ("aQ bS0 cS0", {}, "1"),
+    ],
+)
+def test_an_answer_comes_before_a_comment_and_by_its_votes(script, votes, best):
+    thread, found = story(script)
+    for index in range(1, len(found)):
+        thread = changed(thread, index, votes=votes.get(index), is_comment=index not in votes)
+    assert triage(thread, found).solution_post_id == best
+
+
+def test_merit_ranks_what_nothing_else_does():
+    thread, found = story("aQ bS0 cS0")
+    assert triage(thread, moved(moved(found, 1, merit=0.1), 2, merit=0.5)).solution_post_id == "2"
+
+
+def test_a_solution_that_failed_is_marked():
+    assert triage(*story("aQ bS a-")).solution_failed
+    assert not triage(*story("aQ bS a- cS")).solution_failed
+
+
+@pytest.mark.parametrize("script", ["aQ bS a- cS aC+", "aQ bS aS+", "aQ bCS", "aQ bS a-C"])
+def test_confirming_a_post_changes_nothing(script):
+    thread, found = story(script)
+    last = found[-1]
+    confirmed = corrected(last, last.act, last.outcome if last.act == "feedback" else None, 7)
+    assert confirmed.given
+    assert triage(thread, [*found[:-1], confirmed]) == triage(thread, found)
+
+
+def test_a_correction_replaces_a_learned_move():
+    thread, found = story("aQ aC")
+    own = corrected(replace(found[1], move=Move.NONE), "solution", "worked", 7)
+    assert triage(thread, [found[0], own]).self_solved
+    plain = corrected(replace(own, move=Move.SELF_SOLVED), "solution", None, 7)
+    assert triage(thread, [found[0], plain]).status == "answered"
+    notice = corrected(replace(found[0], move=Move.NONE), "other", None, 7)
+    assert triage(thread, [notice, found[1]]).status == "announcement"

@@ -50,7 +50,17 @@ def test_acts_and_handling_change_what_needs_attention(visit):
     page.get_by_role("link", name="Lonely").click()
     expect(page.locator("#panel-title")).to_have_text("Lonely")
     page.keyboard.press("h")
-    expect(page.locator(".card h2")).to_have_text(["Answered, solved or handled"])
+    expect(page.locator(".card h2")).to_have_text(["Not waiting"])
+    expect(page.locator(".tile.unanswered b")).to_have_text("0")
+
+
+def test_a_failed_solution_is_not_best_and_the_asker_may_have_solved_it(visit):
+    page = visit("#thread/t3")
+    expect(page.locator(".post .badge.still_broken")).to_have_text("Didn't work")
+    expect(page.locator(".badge.best")).to_have_count(0)
+    page.get_by_label("Act").last.select_option(label="Solved it themselves")
+    expect(page.locator(".eyebrow .badge")).to_have_text(["Solved", "By the asker"])
+    expect(page.locator(".post").last.locator(".badge.best")).to_be_visible()
 
 
 def test_the_queue_is_worked_by_keyboard(visit, folder):

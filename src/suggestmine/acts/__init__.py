@@ -1,5 +1,6 @@
 """Dialogue acts: what each post does in its thread, and where that leaves the thread."""
 
+from suggestmine.acts.correcting import corrected
 from suggestmine.acts.evaluation import ActScores, evaluate_acts
 from suggestmine.acts.model import ActModel, PostActs
 from suggestmine.acts.training import ActsTraining, train_acts
@@ -11,6 +12,7 @@ __all__ = [
     "ActsTraining",
     "PostActs",
     "Triage",
+    "corrected",
     "evaluate_acts",
     "train_acts",
     "triage",

@@ -96,12 +96,9 @@ CUES = {
 }
 
 
-def find_cues(text: str) -> list[float]:
-    """For each cue: 1 if it is in the first line, a half if only later, else 0."""
-    lowered = text.lower()
-    first_end = len(lowered.partition("\n")[0])
-    matches = (pattern.search(lowered) for pattern in CUES.values())
-    return [0.0 if not match else 1.0 if match.start() < first_end else 0.5 for match in matches]
+def find_cues(sentence: str) -> list[bool]:
+    lowered = sentence.lower()
+    return [pattern.search(lowered) is not None for pattern in CUES.values()]
 
 
 def has_cue(name: str, text: str) -> bool:

@@ -1,21 +1,27 @@
 """The sentence that shows each act of a post, which also serves as the post's summary."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from suggestmine.acts.excerpts import Sentence
-from suggestmine.acts.hmm import Logs
-from suggestmine.acts.labels import FEEDBACK, OUTCOMES, QUESTION, SOLUTION
+from suggestmine.acts.hmm import Ints, Logs
+from suggestmine.acts.labels import FEEDBACK, OTHER, OUTCOMES, QUESTION, SOLUTION
+from suggestmine.acts.linear import Design
 from suggestmine.acts.observations import Observations
+from suggestmine.acts.status_model import SENTENCES
 from suggestmine.acts.storage import Parameters
 from suggestmine.encoder.weights import Floats
 from suggestmine.text.sentences import Span
+
+SUMMARY_ACTS = (QUESTION, SOLUTION, FEEDBACK)  # the outputs of a learned head of sentences
 
 # All in the log odds of the act. The surest sentence, such as "Any ideas?" or "Try this:", often
 # says nothing, so a question or solution must also be whole, early and on the thread's subject.
 _FRAGMENT_COST, _LATENESS_COST, _RELEVANCE_GAIN = 4.0, 1.5, 8.0
 _WHOLE_SENTENCE_WORDS = 8
+_MERIT_SCALE = 0.2  # brings those log odds to the spread of the other features
 
 
 def find_evidence(
@@ -25,17 +31,32 @@ def find_evidence(
     outcomes: Sequence[str | None],
 ) -> list[dict[str, Span]]:
     """Score each sentence as if it were a post. This runs the encoder on no further sentence."""
-    sizes = [len(excerpt.sentences) for excerpt in seen.excerpts]
-    owners, details = np.repeat(np.arange(len(seen)), sizes), parameters.details
-    texts = [sentence.text for excerpt in seen.excerpts for sentence in excerpt.sentences]
+    merits, design = weigh_sentences(parameters, seen, outcomes)
+    if parameters.statuses:
+        learned = parameters.statuses.heads[SENTENCES].scores(summary_design(design, seen, merits))
+        merits |= dict(zip(SUMMARY_ACTS, learned.T, strict=True))
+        # An announcement is summed up as a question is.
+        merits[OTHER] = np.where(seen.opens[seen.owners], merits[QUESTION], merits[OTHER])
+    starts = np.searchsorted(seen.owners, np.arange(len(seen))).tolist()
+    return [
+        _pick(excerpt.sentences, merits, start, own)
+        for excerpt, start, own in zip(seen.excerpts, starts, acts, strict=True)
+    ]
+
+
+def weigh_sentences(
+    parameters: Parameters, seen: Observations, outcomes: Sequence[str | None]
+) -> tuple[dict[str, Logs], Design]:
+    """Each sentence's merit for each act, from the acts alone, and the sentences' features."""
+    owners, details, texts = seen.owners, parameters.details, _texts(seen)
     vectors = _sentence_vectors(seen)
-    design = parameters.features.sentence_design(texts, seen.forest.roles[owners], vectors)
+    design = parameters.features.sentence_design(
+        texts, seen.sentence_cues, seen.forest.roles[owners], vectors
+    )
     merits = dict(zip(parameters.labels, details.presence.scores(design).T, strict=True))
 
-    words = np.array([len(text.split()) for text in texts])
-    places = np.concatenate([np.arange(size) for size in sizes])
-    substance = _FRAGMENT_COST * np.minimum(words / _WHOLE_SENTENCE_WORDS, 1)
-    substance -= _LATENESS_COST * np.log1p(places)
+    substance = _FRAGMENT_COST * np.minimum(_words(texts) / _WHOLE_SENTENCE_WORDS, 1)
+    substance -= _LATENESS_COST * np.log1p(_places(seen))
     if seen.meaning and vectors is not None:
         subjects = seen.meaning.whole[seen.first_posts[owners]]
         substance += _RELEVANCE_GAIN * np.einsum("sw,sw->s", vectors, subjects)
@@ -45,12 +66,42 @@ def find_evidence(
     if details.outcomes:
         reported = np.array([OUTCOMES.index(outcome) for outcome in outcomes])[owners]
         merits[FEEDBACK] += 2 * details.outcomes.scores(design)[np.arange(len(texts)), reported]
+    return merits, design
 
-    starts = np.cumsum([0, *sizes]).tolist()
-    return [
-        _pick(excerpt.sentences, merits, start, own)
-        for excerpt, start, own in zip(seen.excerpts, starts[:-1], acts, strict=True)
+
+def summary_design(design: Design, seen: Observations, merits: Mapping[str, Logs]) -> Design:
+    """The sentences' features, with their merits and their form, for a head that ranks them."""
+    texts, places = _texts(seen), _places(seen)
+    terms = [set(text.lower().split()) for text in texts]
+    subjects = np.searchsorted(seen.owners, seen.first_posts)[seen.owners]
+    columns = [
+        *(merits[act] * _MERIT_SCALE for act in SUMMARY_ACTS),
+        places == 0,
+        np.log1p(places),
+        np.log1p(_words(texts)),
+        np.minimum(_words(texts) / _WHOLE_SENTENCE_WORDS, 1),
+        [text.endswith(":") for text in texts],
+        [text.endswith((".", "?", "!")) for text in texts],
+        [sum(map(str.islower, text)) / max(len(text), 1) for text in texts],
+        [
+            np.log1p(sum(len(word) > 3 for word in own & terms[subject]))
+            for own, subject in zip(terms, subjects, strict=True)
+        ],
     ]
+    extra = np.array(columns, np.float32).T
+    return replace(design, dense=np.hstack([design.dense, extra]))
+
+
+def _texts(seen: Observations) -> list[str]:
+    return [sentence.text for excerpt in seen.excerpts for sentence in excerpt.sentences]
+
+
+def _words(texts: Sequence[str]) -> Ints:
+    return np.array([len(text.split()) for text in texts], np.int64)
+
+
+def _places(seen: Observations) -> Ints:
+    return np.arange(len(seen.owners)) - np.searchsorted(seen.owners, seen.owners)
 
 
 def _sentence_vectors(seen: Observations) -> Floats | None:

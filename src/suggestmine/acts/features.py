@@ -10,11 +10,11 @@ from suggestmine.acts.hmm import NO_CONTEXT, Ints
 from suggestmine.acts.linear import Design
 from suggestmine.acts.links import Role
 from suggestmine.acts.ngrams import Rows, Vocabulary, count_ngrams
-from suggestmine.acts.observations import Meaning, Observations, cue_matrix
+from suggestmine.acts.observations import Meaning, Observations
 from suggestmine.encoder.weights import Floats
 
-# Changes whenever a feature does, since a pack's weights fit one set of features only.
-FEATURES_VERSION = 1
+# A pack's weights fit one set of features only. The second adds a shortcut and a status model.
+FEATURES_VERSIONS = (1, 2)
 
 # Under one penalty for all weights, a block's scale says how far it is trusted.
 _CONTEXT_SCALE, _CUE_SCALE, _ROLE_CUE_SCALE = 0.2, 0.15, 0.3
@@ -77,9 +77,10 @@ class Features:
         dense = np.hstack(blocks, dtype=np.float32)
         return Design(dense, ngrams, self._width, slice(standard.shape[1]), slice(start, end))
 
-    def sentence_design(self, texts: Sequence[str], roles: Ints, vectors: Floats | None) -> Design:
+    def sentence_design(
+        self, texts: Sequence[str], cues: Floats, roles: Ints, vectors: Floats | None
+    ) -> Design:
         """Each sentence as if it were a whole post, in an average place in a thread."""
-        cues = cue_matrix(texts)
         blocks = [np.zeros((len(texts), len(self.centre) - cues.shape[1]), np.float32)]
         blocks += self._cue_blocks(cues, roles)
         if vectors is not None:

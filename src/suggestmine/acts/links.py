@@ -27,13 +27,14 @@ class Links:
     own_previous: list[int]  # its writer's last post
     by_starter: list[bool]
     roles: list[Role]
+    by_asker: list[bool]  # with no names at all, anyone may be the asker
 
 
 def link_posts(thread: Thread) -> Links:
     """Only links to earlier posts count, so that a missing parent or a cycle is just no link."""
     posts = thread.posts
     starter = posts[0].author if posts and thread.has_opening else None
-    links = Links([], [], [], [], [])
+    links = Links([], [], [], [], [], [])
     seen: dict[str | None, int] = {}
     latest_by: dict[str | None, int] = {}
     latest_reply: dict[int, int] = {}
@@ -50,6 +51,7 @@ def link_posts(thread: Thread) -> Links:
         links.contexts.append(context)
         links.own_previous.append(latest_by.get(post.author, NO_CONTEXT))
         links.by_starter.append(bool(starter) and post.author == starter)
+        links.by_asker.append(links.by_starter[-1] or not (post.author or posts[0].author))
         links.roles.append(_role(thread, links, index))
         seen[post.post_id] = index
         if post.author:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from suggestmine.acts.cues import CUES, find_cues
 from suggestmine.acts.excerpts import Excerpt, read_excerpt
 from suggestmine.acts.hmm import NO_CONTEXT, Forest, Ints
-from suggestmine.acts.links import link_posts
+from suggestmine.acts.links import Role, link_posts
 from suggestmine.acts.ngrams import Rows, count_ngrams
 from suggestmine.acts.structure import describe_posts
 from suggestmine.encoder.weights import Floats
@@ -42,15 +43,26 @@ class Observations:
     threads: Ints  # copies of a thread, which share its id, share a number
     first_posts: Ints
     own_previous: Ints
+    targets: Ints
     forest: Forest
+    by_asker: NDArray[np.bool_]
+    is_answer: NDArray[np.bool_]  # neither this nor the next, where the export doesn't say
+    is_comment: NDArray[np.bool_]
+    lengths: Ints
     structure: Floats
-    cues: Floats
+    cues: Floats  # 1 for a cue in the first sentence, and a half for one that is only later
+    owners: Ints  # for each sentence of the excerpts, its post
+    sentence_cues: Floats
     words: Rows
     frames: Rows
     meaning: Meaning | None
 
     def __len__(self) -> int:
         return len(self.excerpts)
+
+    @property
+    def opens(self) -> NDArray[np.bool_]:
+        return self.forest.roles == Role.OPENING
 
 
 def observe(
@@ -60,6 +72,7 @@ def observe(
     excerpts: list[Excerpt] = []
     structure: list[list[float]] = []
     places: list[tuple[int, ...]] = []
+    by_asker: list[bool] = []
     numbers: dict[str, int] = {}
     for thread in threads:
         _check_ids(thread)
@@ -67,27 +80,41 @@ def observe(
         own, links = read_excerpt(thread), link_posts(thread)
         excerpts += own
         structure += [list(row.values()) for row in describe_posts(thread, own, links)]
-        for context, previous, role in zip(
-            links.contexts, links.own_previous, links.roles, strict=True
+        by_asker += links.by_asker
+        for role, *others in zip(
+            links.roles, links.own_previous, links.targets, links.contexts, strict=True
         ):
-            places.append((number, first, _moved(previous, first), _moved(context, first), role))
-    numbered, first_posts, own_previous, contexts, roles = np.array(places, np.int64).T
-    texts = [excerpt.text for excerpt in excerpts]
+            places.append((number, first, role, *(_moved(other, first) for other in others)))
+    numbered, first_posts, roles, own_previous, targets, contexts = np.array(places, np.int64).T
+    posts = [post for thread in threads for post in thread.posts]
+    owners = np.repeat(np.arange(len(posts)), [len(excerpt.sentences) for excerpt in excerpts])
+    found = [find_cues(sentence.text) for excerpt in excerpts for sentence in excerpt.sentences]
+    sentence_cues = np.array(found, np.float32).reshape(-1, len(CUES))
     return Observations(
         excerpts,
         numbered,
         first_posts,
         own_previous,
+        targets,
         Forest(contexts, roles),
+        np.array(by_asker),
+        np.array([post.is_comment is False for post in posts]) & (roles != Role.OPENING),
+        np.array([post.is_comment is True for post in posts]),
+        np.array([len(post.text) for post in posts]),
         np.array(structure, np.float32),
-        cue_matrix(texts),
-        *count_ngrams(texts),
+        _post_cues(sentence_cues, owners, len(posts)),
+        owners,
+        sentence_cues,
+        *count_ngrams([excerpt.text for excerpt in excerpts]),
         _embed(excerpts, embedder, progress) if embedder else None,
     )
 
 
-def cue_matrix(texts: Sequence[str]) -> Floats:
-    return np.array([find_cues(text) for text in texts], np.float32).reshape(-1, len(CUES))
+def _post_cues(sentence_cues: Floats, owners: Ints, posts: int) -> Floats:
+    cues = np.zeros((posts, len(CUES)), np.float32)
+    is_first = np.diff(owners, prepend=-1) > 0
+    np.maximum.at(cues, owners, sentence_cues * np.where(is_first, 1, 0.5)[:, None])
+    return cues
 
 
 def _moved(index: int, offset: int) -> int:

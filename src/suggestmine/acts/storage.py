@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from suggestmine.acts.details import Details
 from suggestmine.acts.emissions import Mixtures
-from suggestmine.acts.features import FEATURES_VERSION, Features, View
+from suggestmine.acts.features import FEATURES_VERSIONS, Features, View
 from suggestmine.acts.linear import Linear
 from suggestmine.acts.methods import METHODS
 from suggestmine.acts.ngrams import Vocabulary
+from suggestmine.acts.shortcut import Shortcut
+from suggestmine.acts.status_model import HEADS, StatusModel
 from suggestmine.acts.tagger import Tagger
 from suggestmine.encoder.packs import Pack, reading_pack
 from suggestmine.errors import InputError
@@ -27,15 +29,17 @@ class Parameters:
     features: Features
     tagger: Tagger
     details: Details
+    shortcut: Shortcut | None = None
+    statuses: StatusModel | None = None  # without it, moves follow from the acts by rule
 
     def settings(self) -> dict[str, Any]:
         return {
             "labels": self.labels,
             "method": self.tagger.method.name,
-            "features": FEATURES_VERSION,
+            "features": FEATURES_VERSIONS[bool(self.shortcut or self.statuses)],
             "knows_openings": self.tagger.knows_openings,
             "several_acts": self.details.several_acts,
-        }
+        } | ({"layers": self.shortcut.layers} if self.shortcut else {})
 
     def arrays(self) -> Arrays:
         features, tagger = self.features, self.tagger
@@ -46,6 +50,7 @@ class Parameters:
             "transitions": tagger.transitions,
             "role_priors": tagger.role_priors,
             "lift": tagger.lift,
+            "shortcut": self.shortcut.matrix if self.shortcut else None,
         }
         parts = {
             "words": features.words,
@@ -53,6 +58,7 @@ class Parameters:
             "emissions": tagger.emissions,
             "presence": self.details.presence,
             "outcomes": self.details.outcomes,
+            **(self.statuses.heads if self.statuses else {}),
         }
         for name, part in parts.items():
             if part is not None:
@@ -63,7 +69,7 @@ class Parameters:
 def read_parameters(pack: Pack) -> Parameters:
     with reading_pack(pack.folder):
         settings, arrays = pack.settings, pack.weights()
-        if settings["features"] != FEATURES_VERSION or settings["method"] not in METHODS:
+        if settings["features"] not in FEATURES_VERSIONS or settings["method"] not in METHODS:
             raise InputError(
                 f"{pack.folder}: trained by another version of suggestmine. Train it again."
             )
@@ -91,7 +97,12 @@ def read_parameters(pack: Pack) -> Parameters:
         )
         outcomes = _part(Linear, "outcomes", arrays) if "outcomes.bias" in arrays else None
         details = Details(_part(Linear, "presence", arrays), outcomes, settings["several_acts"])
-        return Parameters(labels, features, tagger, details)
+        shortcut = statuses = None
+        if "shortcut" in arrays:
+            shortcut = Shortcut(int(settings["layers"]), arrays["shortcut"])
+        if f"{HEADS[0]}.bias" in arrays:
+            statuses = StatusModel({head: _part(Linear, head, arrays) for head in HEADS})
+        return Parameters(labels, features, tagger, details, shortcut, statuses)
 
 
 def _part(kind: type[Part], name: str, arrays: Mapping[str, NDArray[Any]]) -> Part:

@@ -7,16 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
+from suggestmine.acts.continuing import continue_acts
 from suggestmine.acts.details import Details
 from suggestmine.acts.em import Stop, fit_tagger
 from suggestmine.acts.features import Features, View
 from suggestmine.acts.labels import gold_of, main_acts
 from suggestmine.acts.methods import DEFAULT_METHOD, Method, find_method
+from suggestmine.acts.model import embedder_for
 from suggestmine.acts.observations import Embeds, observe
-from suggestmine.acts.storage import TASK, Parameters
+from suggestmine.acts.storage import TASK, Parameters, read_parameters
 from suggestmine.encoder.embedder import Embedder
 from suggestmine.encoder.locating import DEFAULT_ENCODER
-from suggestmine.encoder.packs import check_pack_target, write_pack
+from suggestmine.encoder.packs import Pack, check_pack_target, load_pack, write_pack
 from suggestmine.encoder.runtime import RunOptions
 from suggestmine.errors import InputError
 from suggestmine.progress import QUIET, Progress
@@ -34,6 +36,7 @@ class ActsTraining:
     examples: Mapping[str, int]  # labelled posts, by main act
     rounds: int  # of EM
     stop: Stop
+    start_from: str | None = None  # the name of the pack that it went on from
 
     def __str__(self) -> str:
         ending = {
@@ -42,6 +45,8 @@ class ActsTraining:
             Stop.CONVERGED: f"EM converged in round {self.rounds}",
             Stop.CAP: f"EM stopped at its iteration cap, round {self.rounds}",
         }[self.stop]
+        if self.start_from:
+            ending = f"It goes on from the pack {self.start_from}"
         return (
             f"Trained {self.method} on {self.threads:,} threads, with "
             f"{sum(self.examples.values()):,} of {self.posts:,} posts labelled. {ending}."
@@ -54,11 +59,16 @@ def train_acts(
     *,
     method: str = DEFAULT_METHOD,
     order: int | None = None,
+    start_from: str | Path | None = None,
     options: RunOptions | None = None,
     progress: Progress = QUIET,
 ) -> ActsTraining:
     """Write a pack for the posts' own label names. `order`, 1 or 2, is that of the transitions."""
     chosen, output, threads = find_method(method), Path(output), list(threads)
+    if start_from is not None:
+        if method != DEFAULT_METHOD or order is not None:
+            raise InputError("--from keeps its pack's method and order. Leave those out.")
+        return _train_from(load_pack(start_from, TASK), threads, output, options, progress)
     if order is not None:
         if order not in (1, 2) or not chosen.order:
             raise InputError(f"order {order} doesn't suit {method}. Give 1 or 2, and not for svm.")
@@ -67,6 +77,36 @@ def train_acts(
     _act_names(threads)  # fails before the encoder is downloaded
     embedder = Embedder(options=options) if chosen.uses_encoder else None
     parameters, result = fit_acts(threads, chosen, embedder, progress=progress)
+    save_acts(parameters, output, _card(output.resolve().name, result))
+    return result
+
+
+def _train_from(
+    pack: Pack,
+    threads: Sequence[Thread],
+    output: Path,
+    options: RunOptions | None,
+    progress: Progress,
+) -> ActsTraining:
+    start, golds = read_parameters(pack), gold_of(threads)
+    check_pack_target(output)
+    if output.resolve() == pack.folder.resolve():
+        raise InputError(f"{output}: this is the pack to go on from. Choose another with -o.")
+    if not start.tagger.method.conditional:
+        raise InputError(
+            f"{pack.name}: its method is {start.tagger.method.name}, and only {DEFAULT_METHOD} "
+            "can go on. Train on all the labels without --from."
+        )
+    if unknown := sorted({act for gold in golds for act in gold.acts} - set(start.labels)):
+        raise InputError(
+            f'{pack.name} has no act "{unknown[0]}". Use {", ".join(start.labels)}, '
+            "or train without --from."
+        )
+    parameters = continue_acts(start, threads, embedder_for(pack, start, options), progress)
+    counts = Counter(gold.acts[0] for gold in golds if gold.acts)
+    result = ActsTraining(
+        DEFAULT_METHOD, len(threads), len(golds), counts, 0, Stop.SUPERVISED, pack.name
+    )
     save_acts(parameters, output, _card(output.resolve().name, result))
     return result
 

@@ -10,7 +10,6 @@ from suggestmine.acts.labels import (
     ACTS,
     CLARIFICATION,
     CLARIFICATION_REQUEST,
-    FAILED,
     FEEDBACK,
     QUESTION,
     SOLUTION,
@@ -18,11 +17,14 @@ from suggestmine.acts.labels import (
 )
 from suggestmine.acts.links import Links, link_posts
 from suggestmine.acts.model import PostActs
+from suggestmine.acts.moves import Move, move_of
 from suggestmine.records import Post, Thread
 from suggestmine.text.sentences import MAX_SENTENCE_CHARS, split_sentences
 
 UNANSWERED, NEEDS_INFO, ANSWERED = "unanswered", "needs_info", "answered"
 SOLVED, STILL_BROKEN = "solved", "still_broken"
+ANNOUNCEMENT, CLOSED = "announcement", "closed"
+WAITING = (STILL_BROKEN, UNANSWERED, NEEDS_INFO)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,8 @@ class Triage:
     summary: str
     waiting_since: datetime | None  # None if the thread waits for no one, or has no times
     staff_replied: bool | None  # None where the export doesn't say who is staff
+    self_solved: bool = False  # the solution that settled it is the asker's own
+    solution_failed: bool = False  # the asker turned it down, and there is no better one
 
 
 @dataclass
@@ -44,8 +48,9 @@ class _Story:
     status: str = UNANSWERED
     since: int = 0  # the post that the thread has been waiting on
     solutions: list[int] = field(default_factory=list)
-    votes: Counter[int] = field(default_factory=Counter)  # from others than the asker
-    verdicts: dict[int | None, int] = field(default_factory=dict)  # solution -> asker's feedback
+    praise: Counter[int] = field(default_factory=Counter)  # from others than the asker
+    failed: set[int | None] = field(default_factory=set)
+    worked: dict[int | None, int] = field(default_factory=dict)  # solution -> asker's feedback
     confirmed: int | None = None
     outcome: int | None = None  # the asker's feedback that decided the status
 
@@ -55,12 +60,12 @@ def triage(thread: Thread, acts: Sequence[PostActs]) -> Triage:
     posts, links = thread.posts, link_posts(thread)
     story = _follow(thread, acts, links)
     best = next((index for index, post in enumerate(posts) if post.accepted), None)
-    if best is None:
-        best = story.confirmed if story.status == SOLVED else _most_promising(story, posts, acts)
-    else:
-        verdict = story.verdicts.get(best)
-        story.status = SOLVED
-        story.outcome = verdict if verdict and acts[verdict].outcome == WORKED else None
+    if best is not None:
+        story.status, story.outcome = SOLVED, story.worked.get(best)
+    elif story.status != ANNOUNCEMENT:
+        best = _best_solution(story, posts, acts)
+    if story.status in WAITING and posts and posts[0].is_closed:
+        story.status = CLOSED
 
     def sentence(index: int | None, act: str) -> str | None:
         return None if index is None else _evidence(posts[index], acts[index], act)
@@ -69,8 +74,9 @@ def triage(thread: Thread, acts: Sequence[PostActs]) -> Triage:
     if thread.has_opening and posts and not _is_whole_question(thread.title):
         problem = sentence(0, QUESTION) or problem
     solution, outcome = sentence(best, SOLUTION), sentence(story.outcome, FEEDBACK)
-    parts = {"Problem": problem, "Solution": solution, "Outcome": outcome}
-    waiting = bool(posts) and story.status not in (ANSWERED, SOLVED)
+    outcome = None if outcome == solution else outcome
+    lead = "Announcement" if story.status == ANNOUNCEMENT else "Problem"
+    parts = {lead: problem, "Solution": solution, "Outcome": outcome}
     return Triage(
         story.status,
         None if best is None else posts[best].post_id,
@@ -78,57 +84,70 @@ def triage(thread: Thread, acts: Sequence[PostActs]) -> Triage:
         solution,
         outcome,
         " ".join(f"{name}: {' '.join(text.split())}" for name, text in parts.items() if text),
-        posts[story.since].time if waiting else None,
+        posts[story.since].time if posts and story.status in WAITING else None,
         _staff_replied(thread, links),
+        self_solved=story.status == SOLVED and best is not None and links.by_starter[best],
+        solution_failed=story.status != SOLVED and best is not None and best in story.failed,
     )
 
 
 def _follow(thread: Thread, acts: Sequence[PostActs], links: Links) -> _Story:
-    story = _Story()
+    story, posts = _Story(), thread.posts
     nearest_solution: dict[int, int | None] = {NO_CONTEXT: None}  # at or above each post
-    for index, (post, found) in enumerate(zip(thread.posts, acts, strict=True)):
+    for index, (post, found) in enumerate(zip(posts, acts, strict=True)):
         nearest_solution[index] = judged = nearest_solution[links.contexts[index]]
-        if index == 0 and thread.has_opening:
+        opens, by_asker = index == 0 and thread.has_opening, links.by_starter[index]
+        move = _move(post, found, links, index, opens)
+        if move is Move.ANNOUNCES:
+            return _Story(ANNOUNCEMENT)
+        if post.is_bot and not found.given:
             continue
-        by_asker, solves = links.by_starter[index], _offers_solution(found)
-        # With no names at all, whoever reports on a solution may as well be the asker.
-        if found.outcome and (by_asker or not (post.author or thread.posts[0].author)):
-            if solves and found.outcome == WORKED:  # the asker found their own fix
-                judged = index
-            elif judged is None and story.solutions:
-                judged = story.solutions[-1]
-            _hear_asker(story, index, judged, found)
-        elif found.outcome and judged is not None:
-            story.votes[judged] += 1 if found.outcome == WORKED else -1
-        if solves:
+        if move in (Move.ANSWERS, Move.SELF_SOLVED):
             story.solutions.append(index)
-            if not by_asker or judged is None:
+            # A comment under an answer adds to that answer, and so does the asker's own idea.
+            adds = by_asker or (post.is_comment and judged and posts[judged].is_comment is False)
+            if judged is None or not adds:
                 nearest_solution[index] = index
-        if story.status != SOLVED and story.outcome != index:
-            _advance(story, index, found, by_asker)
+            elif not by_asker:
+                story.failed.discard(judged)
+        if move is Move.SELF_SOLVED:
+            _hear_asker(story, index, index, worked=True)
+        elif move in (Move.WORKED, Move.FAILED):
+            judged = story.solutions[-1] if judged is None and story.solutions else judged
+            # With no fix on offer, anything but plain good news only describes the problem.
+            if judged is not None or (move is Move.WORKED and found.act == FEEDBACK):
+                _hear_asker(story, index, judged, worked=move is Move.WORKED)
+        elif found.outcome and judged is not None and not by_asker:
+            story.praise[judged] += 1 if found.outcome == WORKED else -1
+        if story.status != SOLVED and story.outcome != index and not opens:
+            _advance(story, index, found, move, by_asker)
     return story
 
 
-def _offers_solution(found: PostActs) -> bool:
-    """Beside any act but feedback, an inferred `solution` is too often wrong to move a thread."""
-    trusted = found.given or found.act in (SOLUTION, FEEDBACK)
-    return trusted and SOLUTION in found.acts
+def _move(post: Post, found: PostActs, links: Links, index: int, opens: bool) -> Move:
+    if post.is_bot and opens and not found.given:
+        return Move.ANNOUNCES
+    by_asker = links.by_asker[index]
+    return found.move or move_of(
+        found.acts, found.outcome, opens=opens, by_asker=by_asker, given=found.given
+    )
 
 
-def _hear_asker(story: _Story, index: int, judged: int | None, found: PostActs) -> None:
-    if judged is None and (found.outcome == FAILED or found.act != FEEDBACK):
-        return  # no fix has been offered, so this only describes the problem
-    story.verdicts[judged] = index
-    if found.outcome == WORKED:
+def _hear_asker(story: _Story, index: int, judged: int | None, *, worked: bool) -> None:
+    if worked:
+        story.worked[judged] = index
         story.status, story.confirmed, story.outcome = SOLVED, judged, index
+        return
+    story.failed.add(judged)
+    story.worked.pop(judged, None)
     # Turning down a second answer doesn't undo the one that worked.
-    elif story.status != SOLVED or judged == story.confirmed:
+    if story.status != SOLVED or judged == story.confirmed:
         story.status, story.since, story.outcome = STILL_BROKEN, index, index
 
 
-def _advance(story: _Story, index: int, found: PostActs, by_asker: bool) -> None:
+def _advance(story: _Story, index: int, found: PostActs, move: Move, by_asker: bool) -> None:
     # A pack with its own act names can only tell that somebody replied.
-    if _offers_solution(found) or (found.act not in ACTS and not by_asker):
+    if move is Move.ANSWERS or (found.act not in ACTS and not by_asker):
         story.status, story.outcome = ANSWERED, None
     elif story.status == NEEDS_INFO and (by_asker or found.act == CLARIFICATION):
         story.status, story.since = UNANSWERED, index
@@ -136,11 +155,26 @@ def _advance(story: _Story, index: int, found: PostActs, by_asker: bool) -> None
         story.status, story.since = NEEDS_INFO, index
 
 
-def _most_promising(story: _Story, posts: Sequence[Post], acts: Sequence[PostActs]) -> int | None:
-    def promise(index: int) -> tuple[bool, int, bool, float]:
-        confidence = acts[index].confidence if acts[index].act == SOLUTION else 0.0
-        return index not in story.verdicts, story.votes[index], bool(posts[index].staff), confidence
+def _best_solution(story: _Story, posts: Sequence[Post], acts: Sequence[PostActs]) -> int | None:
+    """An answer before a comment; then by the asker's word, the votes, and the model's guess."""
 
+    def promise(index: int) -> tuple[float, ...]:
+        post, found = posts[index], acts[index]
+        confidence = found.confidence if found.act == SOLUTION else 0.0
+        confirmed = story.status == SOLVED and index == story.confirmed
+        return (
+            confirmed and index == story.outcome,  # solved by the asker
+            not post.is_comment,
+            confirmed and (post.votes or 0) >= 0,
+            index not in story.failed,
+            post.votes or 0,
+            story.praise[index] if found.merit is None else 0,
+            bool(post.staff),
+            confidence if found.merit is None else found.merit,
+        )
+
+    if story.status == SOLVED and story.confirmed is None:
+        return None
     return max(story.solutions, key=promise, default=None)
 
 

@@ -25,13 +25,23 @@ def train_acts(
     *,
     method: str = DEFAULT_METHOD,
     order: int | None = None,
+    from_: str | Path | None = None,
     offline: bool = False,
     progress: Progress = QUIET,
 ) -> acts.ActsTraining:
-    """Write a pack for the posts' own act names, with any share of the posts labelled."""
+    """Write a pack for the posts' own act names, with any share of the posts labelled.
+
+    With `from_`, the name or folder of a pack, the labels adjust that pack.
+    """
     options = RunOptions(offline)
     return acts.train_acts(
-        _labelled(threads), output, method=method, order=order, options=options, progress=progress
+        _labelled(threads),
+        output,
+        method=method,
+        order=order,
+        start_from=from_,
+        options=options,
+        progress=progress,
     )
 
 

@@ -38,6 +38,10 @@ def train(
         int | None,
         typer.Option(min=1, max=2, help="How many earlier acts a post's act depends on."),
     ] = None,
+    from_: Annotated[
+        str | None,
+        typer.Option("--from", metavar="NAME|DIR", help="Go on from this pack, such as acts."),
+    ] = None,
     offline: Offline = False,
 ) -> None:
     """Train a pack on your own act names, with any share of the posts labelled."""
@@ -45,7 +49,13 @@ def train(
 
     with terminal_progress() as progress:
         result = train_acts(
-            files, output, method=method, order=order, offline=offline, progress=progress
+            files,
+            output,
+            method=method,
+            order=order,
+            from_=from_,
+            offline=offline,
+            progress=progress,
         )
     say(f"{result}\nWrote {output}. Use it with: suggestmine acts label --model {output}")
 

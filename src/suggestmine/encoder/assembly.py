@@ -15,28 +15,39 @@ STUDENT_FILE = "student.onnx"
 _GRAPH_VERSION = 2
 
 
-def assembled_folder(source: EncoderSource, pack: Pack | None, int8: bool) -> Path:
-    weights = pack.weights_hash if pack else None
+def assembled_folder(
+    source: EncoderSource, pack: Pack | None, int8: bool, layers: int | None = None
+) -> Path:
+    weights = pack.weights_hash if pack else layers
     key = short_hash(_GRAPH_VERSION, sorted(source.hashes.items()), weights, int8)
     return cache_folder() / "models" / key
 
 
-def assemble(source: EncoderSource, pack: Pack | None, *, int8: bool, offline: bool) -> Path:
+def assemble(
+    source: EncoderSource,
+    pack: Pack | None,
+    *,
+    int8: bool,
+    offline: bool,
+    layers: int | None = None,
+) -> Path:
     """A folder with `tokenizer.json`, the stages in name order, and the pack's student if it has
-    one. No pack: the bare encoder."""
-    folder = assembled_folder(source, pack, int8)
+    one. No pack: the bare encoder, or its first `layers`."""
+    folder = assembled_folder(source, pack, int8, layers)
     if not folder.is_dir():
         encoder_folder = locate(source, offline=offline)
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not folder.is_dir():
                 draft = folder.with_suffix(".draft")
-                _write_stages(encoder_folder, pack, int8, draft)
+                _write_stages(encoder_folder, pack, int8, layers, draft)
                 draft.rename(folder)
     return folder
 
 
-def _write_stages(encoder_folder: Path, pack: Pack | None, int8: bool, folder: Path) -> None:
+def _write_stages(
+    encoder_folder: Path, pack: Pack | None, int8: bool, layers: int | None, folder: Path
+) -> None:
     from suggestmine.encoder.graph import build_stage
     from suggestmine.encoder.student_graph import build_student
     from suggestmine.encoder.weights import read_weights
@@ -44,7 +55,7 @@ def _write_stages(encoder_folder: Path, pack: Pack | None, int8: bool, folder: P
     encoder = read_weights(encoder_folder)
     with reading_pack(pack.folder if pack else encoder_folder):
         adapted = pack.weights() if pack else {}
-        ends = head_depths(adapted) or [encoder.layers]
+        ends = head_depths(adapted) or [layers or encoder.layers]
         stages = {
             f"stage-{stop:02}.onnx": build_stage(encoder, adapted, range(start, stop), int8=int8)
             for start, stop in pairwise([0, *ends])

@@ -11,9 +11,13 @@ from suggestmine.encoder.weights import Floats
 
 class Embedder:
     def __init__(
-        self, source: EncoderSource = DEFAULT_ENCODER, options: RunOptions | None = None
+        self,
+        source: EncoderSource = DEFAULT_ENCODER,
+        options: RunOptions | None = None,
+        layers: int | None = None,
     ) -> None:
-        self._runtime = Runtime(source, None, options or RunOptions())
+        """With `layers`, the encoder stops after that many."""
+        self._runtime = Runtime(source, None, options or RunOptions(), layers)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """Unit vectors, (texts, width): the mean over all of each text's tokens."""

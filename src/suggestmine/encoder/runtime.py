@@ -37,10 +37,18 @@ class RunOptions:
 class Runtime:
     """The stages of one assembled model, with its tokenizer."""
 
-    def __init__(self, source: EncoderSource, pack: Pack | None, options: RunOptions) -> None:
+    def __init__(
+        self,
+        source: EncoderSource,
+        pack: Pack | None,
+        options: RunOptions,
+        layers: int | None = None,
+    ) -> None:
         provider = _provider(options.device)
         onnxruntime.disable_telemetry_events()  # in case the caller imported it before us
-        folder = assemble(source, pack, int8=options.device == "cpu", offline=options.offline)
+        folder = assemble(
+            source, pack, int8=options.device == "cpu", offline=options.offline, layers=layers
+        )
         try:
             self.windower = Windower(folder / "tokenizer.json")
             self.stages = [open_session(path, provider) for path in sorted(folder.glob("stage-*"))]

@@ -1,10 +1,10 @@
 """Label the posts of a workspace's new and changed threads."""
 
 import json
-from dataclasses import replace
 from itertools import islice
 
-from suggestmine.acts import ActModel
+from suggestmine.acts import ActModel, PostActs
+from suggestmine.acts.labels import without_labels
 from suggestmine.progress import Progress
 from suggestmine.records import Thread
 from suggestmine.workspace.resume import ResumeCache
@@ -21,19 +21,13 @@ def label_threads(db: Database, model: ActModel, cache: ResumeCache, progress: P
     waiting = unlabelled_threads(db)
 
     def compute(threads: list[Thread]) -> list[bytes]:
-        return [
-            json.dumps(
-                [
-                    (a.act, json.dumps(a.acts), a.confidence, json.dumps(a.spans), a.outcome)
-                    for a in acts
-                ]
-            ).encode()
-            for acts in model.label(threads)
-        ]
+        return [json.dumps(list(map(_row, acts))).encode() for acts in model.label(threads)]
 
     remaining, done = (load_thread(db, thread_id) for thread_id in waiting), 0
     while batch := list(islice(remaining, _THREADS_AT_ONCE)):
-        answers = cache.through(model.fingerprint, [_unlabelled(s.thread) for s in batch], compute)
+        answers = cache.through(
+            f"{model.fingerprint} with moves", [without_labels(s.thread) for s in batch], compute
+        )
         for stored, answer in zip(batch, answers, strict=True):
             store_acts(db, stored, json.loads(answer))
         done += len(batch)
@@ -41,5 +35,6 @@ def label_threads(db: Database, model: ActModel, cache: ResumeCache, progress: P
     put_settings(db, acts_fingerprint=model.fingerprint, acts=list(model.labels))
 
 
-def _unlabelled(thread: Thread) -> Thread:
-    return replace(thread, posts=tuple(replace(post, labels=()) for post in thread.posts))
+def _row(found: PostActs) -> tuple[object, ...]:
+    acts, spans = json.dumps(found.acts), json.dumps(found.spans)
+    return found.act, acts, found.confidence, spans, found.outcome, found.move, found.merit

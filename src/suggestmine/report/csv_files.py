@@ -26,7 +26,7 @@ _MENTIONS = "suggestion_id source record_id field start end text group_id nature
 _THEMES = "theme_id title people mentions"
 _POSTS = "thread_id post_id act acts confidence"
 _THREADS = "thread_id title status solution_post_id summary waiting_since staff_replied handled"
-_THREADS += " link earlier_answers same_question_as asked_by"
+_THREADS += " link earlier_answers same_question_as asked_by self_solved reposts"
 
 
 def need_tables(contents: Contents) -> dict[str, tuple[list[str], Rows]]:
@@ -118,11 +118,13 @@ def _threads(contents: Contents) -> Rows:
             thread.triage.summary,
             timestamp(thread.triage.waiting_since),
             _flag(thread.triage.staff_replied),
-            _flag(thread.is_handled),
+            _flag(thread.is_settled),
             thread.posts[0].link,
             ";".join(other.thread_id for other in contents.related.answers_to(thread)),
             repeats and repeats.threads[0].thread_id,
             repeats.people if repeats else 1,
+            _flag(thread.triage.self_solved),
+            ";".join(thread.repost_ids),
         )
 
 

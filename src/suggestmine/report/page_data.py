@@ -194,7 +194,8 @@ def _groups(contents: Contents) -> Json:
 def _threads(contents: Contents) -> Json:
     return _table(
         "id title status needsAttention isHandled hasNewPosts hasOpening waitingSince"
-        " staffReplied lastTime postCount link problem solution outcome",
+        " staffReplied lastTime postCount link problem solution outcome selfSolved solutionFailed"
+        " repostIds",
         (
             (
                 thread.thread_id,
@@ -212,6 +213,9 @@ def _threads(contents: Contents) -> Json:
                 thread.triage.problem,
                 thread.triage.solution,
                 thread.triage.outcome,
+                thread.triage.self_solved,
+                thread.triage.solution_failed,
+                thread.repost_ids,
             )
             for thread in contents.threads
         ),
@@ -223,7 +227,7 @@ def _posts(posts: Sequence[ShownPost], max_chars: int) -> Json:
     places: dict[str | None, int] = {shown.post.post_id: n for n, shown in enumerate(posts)}
     return _table(
         "id author isOpener time link text isCut act spans outcome isGiven staff accepted"
-        " isSolution blocks replyTo isComment isBot votes",
+        " isSolution blocks replyTo isComment isBot votes repostId",
         (
             (
                 shown.post_id,
@@ -245,6 +249,7 @@ def _posts(posts: Sequence[ShownPost], max_chars: int) -> Json:
                 shown.post.is_comment,
                 shown.post.is_bot,
                 shown.post.votes,
+                None if shown.thread_id == posts[0].thread_id else shown.thread_id,
             )
             for shown in posts
         ),

@@ -1,16 +1,22 @@
 """Each thread's state, as it may be shown, with those that need someone first."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from suggestmine.acts import PostActs, Triage, triage
+from suggestmine.acts.reposts import with_reposts
+from suggestmine.acts.triaging import WAITING
 from suggestmine.records import Block, Post
 from suggestmine.workspace.privacy import Privacy
 from suggestmine.workspace.store import Database, timestamp
-from suggestmine.workspace.threads import StoredThread, all_threads, handled_threads, load_thread
+from suggestmine.workspace.threads import (
+    StoredThread,
+    all_threads,
+    handled_threads,
+    threads_of_same_askers,
+)
 from suggestmine.workspace.whole_posts import shown_blocks
-
-NEEDS_ATTENTION = ("still_broken", "unanswered", "needs_info")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +28,7 @@ class ShownPost:
     acts: PostActs
     is_solution: bool
     blocks: tuple[Block, ...]  # none where the text is the whole post
+    thread_id: str  # of the thread that it was posted in, which may be a repost
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,24 +42,41 @@ class ShownThread:
     is_handled: bool
     has_new_posts: bool  # since it was marked as handled
     last_time: str | None
+    repost_ids: list[str]  # the threads in which it was asked again; their posts are among its own
+
+    @property
+    def is_settled(self) -> bool:
+        return self.is_handled and not self.has_new_posts
 
     @property
     def needs_attention(self) -> bool:
-        is_settled = self.is_handled and not self.has_new_posts
-        return self.triage.status in NEEDS_ATTENTION and not is_settled
+        return self.triage.status in WAITING and not self.is_settled
 
 
 def load_threads(
-    db: Database, privacy: Privacy, only: Iterable[str] | None = None
+    db: Database, privacy: Privacy, only: Collection[str] | None = None
 ) -> list[ShownThread]:
     """Those that need attention first, and within each part the latest first."""
     handled = handled_threads(db)
-    wanted = all_threads(db) if only is None else (load_thread(db, each) for each in only)
-    threads = [_shown(stored, handled, privacy) for stored in wanted]
+    stored = list(all_threads(db) if only is None else threads_of_same_askers(db, only))
+    threads = [
+        _shown([stored[index] for index in postings], handled, privacy)
+        for postings in with_reposts([each.thread for each in stored])
+        if only is None or any(stored[index].thread.thread_id in only for index in postings)
+    ]
     return sorted(threads, key=lambda t: (t.needs_attention, t.last_time or ""), reverse=True)
 
 
-def _shown(stored: StoredThread, handled: dict[str, int | None], privacy: Privacy) -> ShownThread:
+def _shown(
+    postings: Sequence[StoredThread], handled: Mapping[str, Mapping[str, int]], privacy: Privacy
+) -> ShownThread:
+    ids = {
+        each.thread.thread_id: privacy.identifier(
+            each.thread.thread_id, each.thread.posts[0].author, each.rows[0]["uid"]
+        )
+        for each in postings
+    }
+    stored = _joined(postings)
     thread, acts = stored.thread, stored.acts
     if privacy.is_on:  # before triage, whose summary may cut an address in half
         masked = tuple(replace(post, text=privacy.text(post.text)) for post in thread.posts)
@@ -67,17 +91,38 @@ def _shown(stored: StoredThread, handled: dict[str, int | None], privacy: Privac
             own,
             post.post_id == state.solution_post_id,
             shown_blocks(row["whole"], privacy, post.author),
+            ids[row["thread_id"]],
         )
         for post, own, row in zip(thread.posts, acts, stored.rows, strict=True)
     ]
     return ShownThread(
         thread.thread_id,
-        privacy.identifier(thread.thread_id, thread.posts[0].author, stored.rows[0]["uid"]),
+        ids[thread.thread_id],
         thread.title,
         thread.has_opening,
         posts,
         state,
         is_handled=thread.thread_id in handled,
-        has_new_posts=len(posts) > (handled.get(thread.thread_id) or len(posts)),
+        has_new_posts=_has_new_posts(postings, handled.get(thread.thread_id, {})),
         last_time=timestamp(max((post.time for post in thread.posts if post.time), default=None)),
+        repost_ids=list(ids.values())[1:],
     )
+
+
+def _joined(postings: Sequence[StoredThread]) -> StoredThread:
+    first, *reposts = postings
+    posts, rows = {post.post_id: post for post in first.thread.posts}, list(first.rows)
+    for repost in reposts:
+        names: dict[str | None, str] = {}  # an id is unique within its own thread only
+        for post, row in zip(repost.thread.posts, repost.rows, strict=True):
+            name = names[post.post_id] = row["uid"] if post.post_id in posts else post.post_id
+            posts[name] = replace(post, post_id=name, reply_to=names.get(post.reply_to))
+        rows += repost.rows
+    thread = replace(first.thread, posts=tuple(posts.values())) if reposts else first.thread
+    return replace(first, thread=thread, rows=rows)
+
+
+def _has_new_posts(postings: Sequence[StoredThread], mark: Mapping[str, int]) -> bool:
+    first, *reposts = postings
+    reposted = max((row["record"] for repost in reposts for row in repost.rows), default=0)
+    return len(first.rows) > mark.get("posts", inf) or reposted > mark.get("last_record", inf)

@@ -52,6 +52,10 @@ class PostToLabel(BaseModel):
     labels: list[Name] = Field([], max_length=20, description="Known acts, which are kept.")
     accepted: bool = False
     staff: bool | None = None
+    votes: int | None = None
+    is_comment: bool | None = None
+    is_closed: bool | None = Field(None, description="Of the thread, on its opening post.")
+    is_bot: bool = False
 
     def as_post(self) -> records.Post:
         cleaned = from_plain_post(self.text)
@@ -67,6 +71,10 @@ class PostToLabel(BaseModel):
             cleaned.had_quote,
             cleaned.had_code,
             cleaned.had_link,
+            self.votes,
+            self.is_comment,
+            self.is_closed,
+            self.is_bot,
         )
 
 
@@ -99,6 +107,7 @@ class LabelledThread(BaseModel):
     thread_id: Id
     status: str
     solution_post_id: Id | None
+    self_solved: bool = Field(description="The asker's own solution settled it.")
     summary: str
     posts: list[LabelledPost]
 

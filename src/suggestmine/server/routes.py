@@ -125,6 +125,7 @@ def _labelled(
         thread_id=given.thread_id,
         status=state.status,
         solution_post_id=ids.get(state.solution_post_id or ""),
+        self_solved=state.self_solved,
         summary=state.summary,
         posts=[
             bodies.LabelledPost(

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Mapping, Sequence
 
-from suggestmine.acts.labels import FEEDBACK
+from suggestmine.acts.labels import FEEDBACK, SOLUTION, WORKED
 from suggestmine.errors import InputError
 from suggestmine.text.normalise import short_hash
 from suggestmine.workspace.descriptions import corrected_values, inherit_theme
@@ -137,8 +137,10 @@ def set_act(db: sqlite3.Connection, thread_id: str, post_id: str, act: str, outc
             raise UnknownTargetError("post", post_id)
         if act not in (acts := get_setting(db, "acts")):
             raise InputError(f"unknown act {act!r}. Use one of: {', '.join(acts)}.")
-        if outcome and act != FEEDBACK:
-            raise InputError(f"only {FEEDBACK} has an outcome. Leave it out.")
+        if outcome and act != FEEDBACK and (act, outcome) != (SOLUTION, WORKED):
+            raise InputError(
+                f"only {FEEDBACK} has an outcome, or a solution that worked. Leave it out."
+            )
         rows = [Row("act", post["uid"], act, {}), Row("outcome", post["uid"], outcome, {})]
         said = f"Labelled a post of “{{thread}}” as {act.replace('_', ' ')}"
         return record(db, rows, said, thread=_stored_thread(db, thread_id))
@@ -148,8 +150,11 @@ def set_handled(db: sqlite3.Connection, thread_id: str, handled: bool) -> int:
     """The number of posts is kept, so that a later one can call for attention again."""
     with changing(db):
         stored = _stored_thread(db, thread_id)
-        query = "SELECT count(*) FROM records WHERE thread_id = ?"
-        detail = {"posts": db.execute(query, (stored,)).fetchone()[0]}
+        query = (
+            "SELECT count(*) AS posts, (SELECT max(record) FROM records) AS last_record"
+            " FROM records WHERE thread_id = ?"
+        )
+        detail = dict(db.execute(query, (stored,)).fetchone())
         row = Row("handled", stored, "1" if handled else "", detail)
         said = "Marked “{thread}” handled" if handled else "Reopened “{thread}”"
         return record(db, [row], said, thread=stored)

@@ -2,20 +2,21 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from suggestmine.acts import PostActs
+from suggestmine.acts import PostActs, corrected
+from suggestmine.acts.moves import Move
 from suggestmine.records import Post, Thread
 
 _FLAGS = ("accepted", "had_quote", "had_code", "had_link", "is_bot")
 _FLAGS_IF_KNOWN = ("staff", "is_comment", "is_closed")
 _POSTS = """
-    SELECT r.*, a.act, a.acts, a.confidence, a.spans, a.outcome,
+    SELECT r.*, a.act, a.acts, a.confidence, a.spans, a.outcome, a.move, a.merit,
         fixed_act.value AS fixed_act, fixed_outcome.value AS fixed_outcome
     FROM records AS r
     LEFT JOIN post_acts AS a USING (record)
@@ -46,6 +47,16 @@ def all_threads(db: sqlite3.Connection) -> Iterator[StoredThread]:
         yield load_thread(db, thread_id)
 
 
+def threads_of_same_askers(db: sqlite3.Connection, ids: Iterable[str]) -> list[StoredThread]:
+    """Those threads, and any that could be their reposts."""
+    query = """
+        WITH wanted AS (SELECT value FROM json_each(?))
+        SELECT thread_id FROM records WHERE thread_id IN wanted OR opens AND author IN (
+            SELECT author FROM records WHERE opens AND thread_id IN wanted
+        ) GROUP BY 1 ORDER BY min(record)"""
+    return [load_thread(db, own) for (own,) in db.execute(query, (json.dumps([*ids]),)).fetchall()]
+
+
 def has_threads(db: sqlite3.Connection) -> bool:
     return bool(db.execute("SELECT 1 FROM records WHERE thread_id IS NOT NULL").fetchone())
 
@@ -61,19 +72,19 @@ def unlabelled_threads(db: sqlite3.Connection) -> list[str]:
 def store_acts(
     db: sqlite3.Connection, stored: StoredThread, acts: Sequence[Sequence[object]]
 ) -> None:
-    """For each post: its act, acts, confidence, spans and outcome, as `post_acts` holds them."""
+    """For each post: the values of `post_acts` that follow its record."""
     rows = [(row["record"], *own) for row, own in zip(stored.rows, acts, strict=True)]
-    db.executemany("INSERT OR REPLACE INTO post_acts VALUES (?, ?, ?, ?, ?, ?)", rows)
+    db.executemany("INSERT OR REPLACE INTO post_acts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def forget_acts(db: sqlite3.Connection) -> None:
     db.execute("DELETE FROM post_acts")
 
 
-def handled_threads(db: sqlite3.Connection) -> dict[str, int | None]:
-    """How many posts each had when the user marked it."""
+def handled_threads(db: sqlite3.Connection) -> dict[str, dict[str, int]]:
+    """When the user marked each: how many `posts` it had, and the workspace's `last_record`."""
     query = "SELECT target, detail FROM corrected WHERE subject = 'handled' AND value != ''"
-    return {thread_id: json.loads(detail).get("posts") for thread_id, detail in db.execute(query)}
+    return {thread_id: json.loads(detail) for thread_id, detail in db.execute(query)}
 
 
 def load_thread(db: sqlite3.Connection, thread_id: str) -> StoredThread:
@@ -109,9 +120,11 @@ def _flags(row: sqlite3.Row) -> dict[str, Any]:
 
 
 def _labels(row: sqlite3.Row) -> tuple[str, ...]:
-    if row["fixed_outcome"] and (row["fixed_act"] or row["act"]) == "feedback":
-        return (f"feedback:{row['fixed_outcome']}",)
-    return (row["fixed_act"],) if row["fixed_act"] else ()
+    if not row["fixed_act"] or not row["act"]:
+        return ()
+    found = _acts(Post("", ""), row)
+    feedback = f"feedback:{found.outcome}" if found.outcome else "feedback"
+    return tuple(feedback if act == "feedback" else act for act in found.acts)
 
 
 def _body(passages: list[sqlite3.Row]) -> str:
@@ -129,20 +142,9 @@ def _acts(post: Post, row: sqlite3.Row) -> PostActs:
         confidence=row["confidence"],
         spans=spans,
         outcome=row["outcome"],
-        given=False,
+        move=row["move"] and Move(row["move"]),
+        merit=row["merit"],
     )
-    if act := row["fixed_act"]:
-        span = spans.get(act) or spans.get(acts.act) or (0, len(post.text))
-        outcome = acts.outcome if act == "feedback" else None
-        acts = replace(
-            acts,
-            act=act,
-            acts=(act,),
-            confidence=1.0,
-            spans={act: span},
-            outcome=outcome,
-            given=True,
-        )
-    if row["fixed_outcome"] is not None:
-        acts = replace(acts, outcome=row["fixed_outcome"] or None)
-    return acts
+    if not row["fixed_act"]:
+        return acts
+    return corrected(acts, row["fixed_act"], row["fixed_outcome"] or None, len(post.text))

@@ -95,7 +95,7 @@ function threadSections(found) {
   return [
     waiting.length > 0 && card("Need attention", clock, waiting),
     !status && !staff && repeatsCard(data.related.repeats),
-    rest.length > 0 && card("Answered, solved or handled", null, rest),
+    rest.length > 0 && card("Not waiting", null, rest),
   ];
 }
 
@@ -148,6 +148,7 @@ export const threadTitle = (thread) => thread.title || thread.problem || `Thread
 export function threadState(thread) {
   return [
     el(`span.badge.${thread.status}`, label(thread.status)),
+    thread.selfSolved && el("span.badge", "By the asker"),
     thread.isHandled &&
       el("span.badge", thread.hasNewPosts ? "New posts since handled" : "✓ Handled"),
   ];
@@ -156,6 +157,7 @@ export function threadState(thread) {
 export function threadFacts(thread) {
   return [
     counted(thread.postCount, "post"),
+    thread.repostIds.length > 0 && `Asked ${thread.repostIds.length + 1} times`,
     thread.lastTime && `Last on ${dayName(thread.lastTime)}`,
     thread.staffReplied != null &&
       (thread.staffReplied ? "Staff replied" : el("b", "No staff reply")),

@@ -18,7 +18,7 @@ const OUTCOME_NAMES = { worked: "it worked", failed: "it didn't work" };
 
 export async function threadPanel(id) {
   const texts = await data.texts();
-  const thread = data.threads.find((each) => each.id === id);
+  const thread = data.threads.find((each) => each.id === id || each.repostIds.includes(id));
   if (!thread) return null;
   const posts = objectsOf(texts.posts[thread.index]);
   const summary = ["problem", "solution", "outcome"].filter((part) => thread[part]);
@@ -95,7 +95,9 @@ function postCard(post, posts, thread) {
       "header",
       acts.map((act) => el(`span.badge.${actClass(act)}`, actName(act, post.outcome))),
       post.isSolution &&
-        el("span.badge.best", post.accepted ? "✓ Accepted answer" : "★ Best solution"),
+        (thread.solutionFailed
+          ? el("span.badge.still_broken", "Didn't work")
+          : el("span.badge.best", post.accepted ? "✓ Accepted answer" : "★ Best solution")),
       facts(
         byline(post.author),
         post.isOpener && thread.hasOpening && !post.isBot && "Asker",

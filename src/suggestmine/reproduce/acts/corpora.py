@@ -10,13 +10,23 @@ from typing import Any
 from suggestmine.acts.labels import FEEDBACK
 from suggestmine.errors import InputError
 from suggestmine.readers import read, read_threads
-from suggestmine.records import Post, Record, Thread
+from suggestmine.records import Placement, Post, Record, Thread
 from suggestmine.text.normalise import comparison_key, short_hash
 
 LABELS = Path(__file__).parents[4] / "datasets" / "acts"
-STACK_EXCHANGE_SITES = ("quantum_computing", "history_meta")
+STACK_EXCHANGE_SITES = ("quantum_computing", "history_meta", "french_meta")
 MOLWENI, HTTPD = "molweni", "httpd-users"
 GOOD, POTENTIAL, BAD = "Good", "Potential", "Bad"
+_PLACED = (
+    "accepted",
+    "had_quote",
+    "had_code",
+    "had_link",
+    "votes",
+    "is_comment",
+    "is_closed",
+    "is_bot",
+)
 
 _SPLIT_OFF = re.compile(
     r" (?=n't\b|'(?:s|m|re|ve|ll|d)\b|[.,?!:;)](?: |$))|(?<=\b[gw][oa]n) (?=na)"
@@ -41,26 +51,36 @@ def leda(data: Path) -> list[Thread]:
     return [thread for thread, _ in read_threads(_existing(data / "threads" / "leda.jsonl"))]
 
 
-def model_labelled(data: Path, exports: Path) -> dict[str, Split]:
-    """By source. Each thread's id starts with its source's name."""
-    posts, titles = _source_posts(data, exports)
-    rows: dict[tuple[str, str, str], list[Post]] = {}
-    with _existing(LABELS / "labels.tsv").open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file, delimiter="\t"):
-            source, thread_id = row["source"], row["thread"]
-            post = posts.get((source, thread_id, row["post"]))
-            if post is None:
-                raise InputError(
-                    f"{source}: post {row['post']} is missing. Use the files in docs/acts.md."
-                )
-            labelled = replace(post, labels=tuple(row["acts"].split(",")))
-            rows.setdefault((source, thread_id, row["split"]), []).append(labelled)
+def model_labelled(data: Path, exported: Iterable[Thread]) -> dict[str, Split]:
+    """The threads whose posts have acts, by source."""
+    posts = _source_posts(data, exported)
+    threads: dict[str, tuple[str, Thread, list[Post]]] = {}
+    for row in label_rows("labels.tsv"):
+        source = row["source"]
+        key = (source, row["thread"], row["post"]) if source == MOLWENI else (source, row["post"])
+        if key not in posts:
+            raise missing_post(source, row["post"])
+        thread, post = posts[key]
+        _, _, own = threads.setdefault(thread.thread_id, (row["split"], thread, []))
+        own.append(replace(post, labels=tuple(row["acts"].split(","))))
     splits: dict[str, Split] = {}
-    for (source, thread_id, split), own in rows.items():
-        title, opens = titles.get((source, thread_id), (None, source == MOLWENI))
-        thread = Thread(f"{source}/{thread_id}", tuple(own), title, opens)
-        getattr(splits.setdefault(source, Split([], [])), split).append(thread)
+    for split, thread, own in threads.values():
+        kept = getattr(splits.setdefault(source_of(thread), Split([], [])), split)
+        kept.append(replace(thread, posts=tuple(own)))
     return splits
+
+
+def label_rows(name: str) -> list[dict[str, str]]:
+    with _existing(LABELS / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def missing_post(source: str, post_id: str) -> InputError:
+    return InputError(f"{source}: post {post_id} is missing. Use the files in docs/acts.md.")
+
+
+def source_of(thread: Thread) -> str:
+    return thread.thread_id.partition("/")[0]
 
 
 def model_written() -> list[Thread]:
@@ -87,42 +107,52 @@ def hiding(thread: Thread, *fields: str) -> Thread:
     return _each_post(thread, lambda post: replace(post, **blanks))
 
 
-def _source_posts(
-    data: Path, exports: Path
-) -> tuple[dict[tuple[str, str, str], Post], dict[tuple[str, str], tuple[str | None, bool]]]:
+def exported_threads(exports: Path) -> list[Thread]:
+    """Every thread of the real exports. Each one's id starts with its source's name."""
     files = {
         site: [exports / "stackexchange" / site / name for name in ("Posts.xml", "Comments.xml")]
         for site in STACK_EXCHANGE_SITES
     } | {HTTPD: [exports / "mbox" / "httpd-users-2020-07.mbox"]}
-    posts, titles = {}, {}
+    threads = []
     for source, paths in files.items():
         # Message ids hold people's host names, so the labels name messages by a hash.
         rename: Callable[[str], str] = short_hash if source == HTTPD else str
+        placed: dict[str, list[tuple[Placement, Record]]] = {}
         for record in read([_existing(path) for path in paths]):
             if place := record.placement:
-                posts[source, rename(place.thread_id), rename(record.id)] = _as_post(record)
-                if place.opens:
-                    titles[source, rename(place.thread_id)] = (place.title, True)
+                placed.setdefault(place.thread_id, []).append((place, record))
+        for own in placed.values():
+            own.sort(key=lambda pair: (not pair[0].opens, pair[0].position or 0, pair[1].time))
+            posts, first = tuple(_as_post(*pair, rename) for pair in own), own[0][0]
+            threads.append(Thread(f"{source}/{posts[0].post_id}", posts, first.title, first.opens))
+    return threads
+
+
+def _source_posts(
+    data: Path, exported: Iterable[Thread]
+) -> dict[tuple[str, ...], tuple[Thread, Post]]:
+    """By source and post. Only Molweni's posts need their thread to be told apart."""
+    posts: dict[tuple[str, ...], tuple[Thread, Post]] = {
+        (source_of(thread), post.post_id): (thread, post)
+        for thread in exported
+        for post in thread.posts
+    }
     for thread, _ in read_threads(_existing(data / "threads" / "molweni.jsonl")):
+        chat = Thread(f"{MOLWENI}/{thread.thread_id}", ())
         for post in thread.posts:
             text = _SPLIT_OFF.sub("", post.text).replace("`` ", '"').replace(" ''", '"')
-            posts[MOLWENI, thread.thread_id, post.post_id] = replace(post, text=text)
-    return posts, titles
+            posts[MOLWENI, thread.thread_id, post.post_id] = chat, replace(post, text=text)
+    return posts
 
 
-def _as_post(record: Record) -> Post:
-    place = record.placement
-    assert place is not None
+def _as_post(place: Placement, record: Record, rename: Callable[[str], str]) -> Post:
     return Post(
-        record.id,
+        rename(record.id),
         "\n".join(passage.text for passage in record.passages if passage.field != "title"),
-        record.author,
+        record.account or record.author,
         record.time,
-        place.reply_to,
-        accepted=place.accepted,
-        had_quote=place.had_quote,
-        had_code=place.had_code,
-        had_link=place.had_link,
+        place.reply_to and rename(place.reply_to),
+        **{name: getattr(place, name) for name in _PLACED},
     )
 
 

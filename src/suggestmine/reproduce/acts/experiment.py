@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from suggestmine.acts import ActModel, ActScores
+from suggestmine.acts import ActScores
 from suggestmine.acts.methods import METHODS
 from suggestmine.acts.storage import TASK, read_parameters
 from suggestmine.encoder.packs import load_pack
@@ -17,7 +17,9 @@ from suggestmine.reproduce.acts.corpora import Split
 from suggestmine.reproduce.acts.curve import learning_curve, plot_curve
 from suggestmine.reproduce.acts.pack_scores import held_out, score_pack
 from suggestmine.reproduce.acts.recipe import Examples, pack_examples, pack_method
-from suggestmine.reproduce.acts.vector_cache import CachedEmbedder
+from suggestmine.reproduce.acts.status_cases import status_cases, with_several_answers
+from suggestmine.reproduce.acts.status_scores import compare_with_rules
+from suggestmine.reproduce.acts.vector_cache import CachedEmbedder, cached_model
 
 _SHARES, _SEEDS = (0.01, 0.02, 0.05, 0.1, 0.25, 1.0), 3
 _QUICK_SHARES, _QUICK_THREADS = (0.25, 1.0), 8
@@ -39,11 +41,15 @@ def run(
     """Write `acts.md`, `acts.json` and `acts-curve.png`. `exports` defaults to beside `data`."""
     require_extra("reproduce", "matplotlib")
     qatar, leda = corpora.qatar_living(data), corpora.leda(data)
-    sources = corpora.model_labelled(data, exports or data.parent / "exports")
+    exported = corpora.exported_threads(exports or data.parent / "exports")
+    sources = corpora.model_labelled(data, exported)
+    cases = [case for case in status_cases(exported) if case.is_test]
+    voted = with_several_answers(exported, sources).test
     examples = pack_examples(sources, [*qatar.test, *leda])
     if quick:
         few = _QUICK_THREADS
         qatar, leda = Split(qatar.train[: 4 * few], qatar.test[:few]), leda[:few]
+        cases, voted = cases[:few], voted[:few]
         sources = {name: Split(s.train, s.test[: few // 2]) for name, s in sources.items()}
         examples = replace(examples, threads=examples.threads[::64], weights=examples.weights[::64])
     output.mkdir(parents=True, exist_ok=True)
@@ -53,8 +59,9 @@ def run(
     points = learning_curve(qatar, shares, seeds, embedder, progress)
     methods = _compare_methods(examples, Test(held_out(sources), embedder), embedder, progress)
     pack = load_pack("acts", TASK)
-    model = ActModel(pack.name, pack.fingerprint, read_parameters(pack), embedder)
-    scores = score_pack(model, sources, qatar.test, leda)
+    parameters = read_parameters(pack)
+    scores = score_pack(cached_model(pack.name, parameters), sources, qatar.test, leda)
+    statuses = compare_with_rules(parameters, cases, voted)
 
     plot_curve(points, output / "acts-curve.png")
     results = {
@@ -62,6 +69,7 @@ def run(
         "qatar_living": [asdict(point) for point in points],
         "six_acts": {name: asdict(result) for name, result in methods.items()},
         "pack": {"fingerprint": pack.fingerprint, **asdict(scores)},
+        "statuses": {name: asdict(result) for name, result in statuses.items()},
     }
     write_text(output / "acts.json", json.dumps(results) + "\n")
     sections = [
@@ -80,6 +88,7 @@ def run(
         tables.per_act_table("Method", methods),
         "## The shipped pack",
         tables.pack_tables(scores),
+        tables.status_tables(statuses),
     ]
     write_text(output / "acts.md", "\n\n".join(sections) + "\n")
     progress.say(f"Wrote acts.md, acts.json and acts-curve.png in {output}.")

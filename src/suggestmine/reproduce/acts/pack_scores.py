@@ -99,7 +99,7 @@ def _interval(labelled: Labelled) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def _detection(pairs: Iterable[tuple[bool, bool]]) -> Detection:
+def detection(pairs: Iterable[tuple[bool, bool]]) -> Detection:
     counts = Counter(pairs)
     hits, cases = counts[True, True], counts.total()
     real, called = hits + counts[True, False], hits + counts[False, True]
@@ -108,12 +108,12 @@ def _detection(pairs: Iterable[tuple[bool, bool]]) -> Detection:
 
 
 def _good(labelled: Labelled) -> Detection:
-    return _detection((GOOD in p.labels, found.act == SOLUTION) for p, found in _posts(labelled))
+    return detection((GOOD in p.labels, found.act == SOLUTION) for p, found in _posts(labelled))
 
 
 def _leda(labelled: Labelled) -> dict[str, Detection]:
     return {
-        f"LEDA replies (unseen): `{act}` against {', '.join(sorted(theirs))}": _detection(
+        f"LEDA replies (unseen): `{act}` against {', '.join(sorted(theirs))}": detection(
             (bool(theirs & set(post.labels)), act in found.acts)
             for post, found in _posts(labelled, skip=1)
         )
@@ -124,14 +124,14 @@ def _leda(labelled: Labelled) -> dict[str, Detection]:
 def _details(labelled: Labelled) -> dict[str, Detection]:
     posts = [(read_gold(post), found) for post, found in _posts(labelled)]
     acts = {act for gold, _ in posts for act in gold.acts}
-    further = _detection(
+    further = detection(
         (act in gold.acts, act in found.acts)
         for gold, found in posts
         if found.act in gold.acts
         for act in acts - {found.act}
     )
     return {
-        f"Held-out and {HTTPD}: feedback that `{outcome}`": _detection(
+        f"Held-out and {HTTPD}: feedback that `{outcome}`": detection(
             (gold.outcome == outcome, found.outcome == outcome) for gold, found in posts
         )
         for outcome in ("worked", "failed")
@@ -142,7 +142,7 @@ def _statuses(model: ActModel, thread: Thread, found: list[PostActs]) -> tuple[s
     """Accepted answers are hidden, since they would decide the status on both sides."""
     unmarked = replace(thread, posts=tuple(replace(post, accepted=False) for post in thread.posts))
     given = [
-        replace(acts, outcome=gold.outcome)
+        replace(acts, outcome=gold.outcome, merit=None)
         for acts, gold in zip(next(model.label([thread])), gold_of([thread]), strict=True)
     ]
     return triage(unmarked, given).status, triage(unmarked, found).status

@@ -10,7 +10,7 @@ from suggestmine.records import Thread
 from suggestmine.reproduce.acts.corpora import Split, hiding, model_written, without_texts
 
 # Model-written threads are tidier than real ones, so each counts for less.
-_WRITTEN_WEIGHT = 0.5
+WRITTEN_WEIGHT = 0.5
 _UNTIMED_SHARE, _UNTITLED_SHARE, _NAMELESS_SHARE, _HEADLESS_SHARE = 0.5, 0.5, 0.15, 0.05
 
 
@@ -37,19 +37,19 @@ def pack_examples(sources: Mapping[str, Split], others: Iterable[Thread]) -> Exa
     written = without_texts(model_written(), tests)
     draw = random.Random(0)
     threads, weights = [], []
-    for kind, weight in ((real, 1.0), (written, _WRITTEN_WEIGHT)):
+    for kind, weight in ((real, 1.0), (written, WRITTEN_WEIGHT)):
         for thread in kind:
-            threads += [thread, _disguised(thread, draw)]
+            threads += [thread, disguised(thread, draw)]
             weights += [weight / 2] * 2
     return Examples(threads, weights, real, written)
 
 
-def _disguised(thread: Thread, draw: random.Random) -> Thread:
-    hidden = {"reply_to": 1.0, "time": _UNTIMED_SHARE, "author": _NAMELESS_SHARE}
+def disguised(thread: Thread, draw: random.Random) -> Thread:
+    hidden = {"reply_to": 1.0, "is_comment": 1.0, "time": _UNTIMED_SHARE, "author": _NAMELESS_SHARE}
     thread = hiding(thread, *(name for name, share in hidden.items() if draw.random() < share))
     first, *replies = thread.posts
     if replies and draw.random() < _HEADLESS_SHARE:
         return replace(thread, posts=tuple(replies), title=None, has_opening=False)
-    if thread.title is None and first.labels[0] != QUESTION:  # chat, joined half-way through
+    if thread.title is None and first.labels[:1] != (QUESTION,):  # chat, joined half-way through
         return replace(thread, has_opening=False)
     return replace(thread, title=None) if draw.random() < _UNTITLED_SHARE else thread

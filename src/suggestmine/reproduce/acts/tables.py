@@ -7,6 +7,7 @@ from statistics import mean
 from suggestmine.acts import ActScores
 from suggestmine.reproduce.acts.curve import Point, by_method
 from suggestmine.reproduce.acts.pack_scores import HELD_OUT, PackScores
+from suggestmine.reproduce.acts.status_scores import ALL, StatusScores
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -75,3 +76,26 @@ def pack_tables(scores: PackScores) -> str:
             table(["Status", "Precision", "Recall", "F1", "Threads"], statuses),
         ]
     )
+
+
+def status_tables(results: Mapping[str, StatusScores]) -> str:
+    def column(scores: StatusScores) -> dict[str, object]:
+        rows: dict[str, object] = {}
+        for test, found in scores.attention.items():
+            rows[f"Needs attention, precision and recall: {test} ({found.cases:,} threads)"] = (
+                f"{found.precision:.3f}, {found.recall:.3f}"
+            )
+        rows |= {f"The right status: {test}": s.accuracy for test, s in scores.statuses.items()}
+        for status, score in scores.statuses[ALL].by_act.items():
+            rows[f"F1 of `{status}` ({score.posts:,} threads)"] = score.f1
+        threads, first = max(scores.accepted_threads, 1), scores.first_answer_hits
+        name = f"The accepted answer is picked, in {threads:,} threads of several answers"
+        rows[f"{name} (the first answer: {first / threads:.3f})"] = scores.solution_hits / threads
+        for act, (hits, quotes) in scores.sentences.items():
+            rows[f"The quote of the {act} is a marked sentence"] = f"{hits:,} of {quotes:,}"
+        return rows
+
+    columns = [column(scores) for scores in results.values()]
+    rows = [[measure, *(own[measure] for own in columns)] for measure in columns[0]]
+    note = "Against model-made statuses, with acceptance, votes and closing hidden:"
+    return f"{note}\n\n{table(['Measure', *results], rows)}"

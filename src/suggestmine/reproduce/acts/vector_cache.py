@@ -7,6 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
+from suggestmine.acts import ActModel
+from suggestmine.acts.shortcut import ShortcutEmbedder
+from suggestmine.acts.storage import Parameters
 from suggestmine.encoder.embedder import Embedder
 from suggestmine.encoder.locating import DEFAULT_ENCODER, cache_folder
 from suggestmine.encoder.weights import Floats
@@ -16,13 +19,14 @@ from suggestmine.text.normalise import short_hash
 class CachedEmbedder:
     """The default encoder behind a table keyed by each text's hash."""
 
-    def __init__(self) -> None:
-        self._path = cache_folder() / f"vectors-{DEFAULT_ENCODER.revision}.sqlite"
+    def __init__(self, layers: int | None = None) -> None:
+        self._layers, depth = layers, f"-{layers}" if layers else ""
+        self._path = cache_folder() / f"vectors-{DEFAULT_ENCODER.revision}{depth}.sqlite"
         self._path.parent.mkdir(parents=True, exist_ok=True)
 
     @cached_property
     def _embedder(self) -> Embedder:
-        return Embedder()
+        return Embedder(layers=self._layers)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         if not texts:
@@ -39,3 +43,11 @@ class CachedEmbedder:
                 db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
                 stored.update(rows)
         return np.stack([np.frombuffer(stored[key], np.float32) for key in keys])
+
+
+def cached_model(name: str, parameters: Parameters) -> ActModel:
+    if shortcut := parameters.shortcut:
+        return ActModel(
+            name, "", parameters, ShortcutEmbedder(CachedEmbedder(shortcut.layers), shortcut)
+        )
+    return ActModel(name, "", parameters, CachedEmbedder())

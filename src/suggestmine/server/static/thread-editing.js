@@ -15,11 +15,14 @@ export function postActions(post, thread) {
   const choices = data.acts.flatMap((act) =>
     (act === "feedback" ? ["worked", "failed", null] : [null]).map((outcome) => ({ act, outcome })),
   );
-  const outcome = post.act === "feedback" ? post.outcome : null;
+  const mayOwn = post.isOpener && ["solution", "feedback"].every((act) => data.acts.includes(act));
+  if (mayOwn) choices.push({ act: "solution", outcome: "worked", name: "Solved it themselves" });
+  const isOwnFix = mayOwn && post.act === "solution" && post.outcome === "worked";
+  const outcome = post.act === "feedback" || isOwnFix ? post.outcome : null;
   const current = choices.findIndex((each) => each.act === post.act && each.outcome === outcome);
-  const options = choices.map((each, index) => [index, actName(each.act, each.outcome)]);
-  const onPick = (index) =>
-    correct({ action: "act", thread_id: thread.id, post_id: post.id, ...choices[index] });
+  const options = choices.map((each, n) => [n, each.name ?? actName(each.act, each.outcome)]);
+  const target = { action: "act", thread_id: post.repostId ?? thread.id, post_id: post.id };
+  const onPick = (n) => correct({ ...target, act: choices[n].act, outcome: choices[n].outcome });
   return el(
     "div.actions.small",
     savingPicker("Act", `act ${post.id}`, options, current, onPick),
