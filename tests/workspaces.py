@@ -142,7 +142,7 @@ def _score(db, row, found):
         )
         domain, doubt = "hardware" if text == CRASH else "software", 1 / len(text)
         db.execute(
-            "INSERT INTO sentences VALUES (NULL, ?, ?, ?, ?, ?, ?, x'', ?, ?, ?, ?, ?)",
+            "INSERT INTO sentences VALUES (NULL, ?, ?, ?, ?, ?, ?, x'', ?, ?, ?, ?, ?, NULL)",
             (*place, domain, group is not None, kind, 0.9 if group else 0.1, doubt),
         )
         if group:

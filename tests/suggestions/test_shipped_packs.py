@@ -26,6 +26,9 @@ CASES = [
         marks=pytest.mark.xfail(reason='the pack takes this "should" for a request', strict=True),
     ),
     ("There was no noise from the street at all.", None),
+    ("Changing rooms immaculate.", None),
+    ("The drivers never seem impatient.", None),
+    ("I did the same thing twice and that has not worked at all.", "problem"),
 ]
 
 

@@ -6,12 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from suggestmine.encoder.embedder import unit_rows
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping.linkage import cluster
+from suggestmine.grouping.neighbours import Indices
 
 # A handful of mentions says little about what their set has in common. Less of their mean is taken
 # away, which leaves them all more alike, so the floor is higher.
 _UNSEEN_MENTIONS, _RISE_WITHOUT_CENTRING = 50, 0.1
+
+# A near miss has to be plainly one of a group: nearer to its centre than members need be.
+_RISE_FOR_NEAR_MISSES, _LEAST_TO_ADMIT = 0.08, 3
+_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -45,12 +51,44 @@ def assign_groups(
     return [groups[row] for row in range(len(candidates))]
 
 
+def admit(
+    near_misses: Floats, groups: Sequence[str], vectors: Floats, closeness: Closeness
+) -> list[str | None]:
+    """For each near miss, the one among the mentions' `groups` that it plainly belongs to, if any.
+    Both arrays are overwritten."""
+    floor = _centre(closeness, vectors, near_misses) + _RISE_FOR_NEAR_MISSES
+    names, slots, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    is_large = sizes >= _LEAST_TO_ADMIT
+    if not is_large.any():
+        return [None] * len(near_misses)
+    names, centres = names[is_large].tolist(), unit_rows(_sums(vectors, slots)[is_large])
+    return [
+        names[nearness.argmax()] if nearness.max() >= floor else None
+        for start in range(0, len(near_misses), _ROWS_AT_ONCE)
+        for nearness in near_misses[start : start + _ROWS_AT_ONCE] @ centres.T
+    ]
+
+
+def _centre(closeness: Closeness, vectors: Floats, *others: Floats) -> float:
+    """Take what `vectors` have in common from them and the others, in place. Returns the floor."""
+    trust = len(vectors) / (len(vectors) + _UNSEEN_MENTIONS)
+    common = closeness.centring * trust * vectors.mean(axis=0)
+    for rows in (vectors, *others):
+        rows -= common
+        rows /= np.sqrt(np.vecdot(rows, rows))[:, None]
+    return closeness.floor + _RISE_WITHOUT_CENTRING * (1 - trust)
+
+
+def _sums(vectors: Floats, slots: Indices) -> Floats:
+    sums = np.zeros((slots.max() + 1, vectors.shape[1]), np.float32)
+    np.add.at(sums, slots, vectors)
+    return sums
+
+
 def _assign(candidates: list[Candidate], vectors: Floats, closeness: Closeness) -> list[str]:
     """`vectors` is overwritten. What the user moved into a group is a part of its own, which draws
     its like: in the whole group's mean it would vanish."""
-    trust = len(vectors) / (len(vectors) + _UNSEEN_MENTIONS)
-    vectors -= closeness.centring * trust * vectors.mean(axis=0)
-    vectors /= np.sqrt(np.vecdot(vectors, vectors))[:, None]
+    floor = _centre(closeness, vectors)
     parts = sorted({(c.group, c.is_moved) for c in candidates if c.group})
     names, numbers = [group for group, _ in parts], {part: n for n, part in enumerate(parts)}
     slots = np.empty(len(candidates), np.intp)
@@ -58,9 +96,7 @@ def _assign(candidates: list[Candidate], vectors: Floats, closeness: Closeness) 
         slots[row] = numbers[group, is_moved] if group else len(names)
         names += [] if group else [f"g{key}"]
     sizes = np.bincount(slots).astype(np.float32)
-    means = np.zeros((len(sizes), vectors.shape[1]), np.float32)
-    np.add.at(means, slots, vectors)
+    means = _sums(vectors, slots)
     means /= sizes[:, None]
-    floor = closeness.floor + _RISE_WITHOUT_CENTRING * (1 - trust)
     roots = cluster(means, floor, 0.0, sizes, len(parts))
     return [names[root] for root in roots[slots]]

@@ -17,7 +17,7 @@ from suggestmine.encoder.packs import load_pack, reading_pack
 from suggestmine.encoder.runtime import Feed, RunOptions, Runtime
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping.assignment import Closeness
-from suggestmine.grouping.spans import OUTSIDE, best_spans
+from suggestmine.grouping.spans import INSIDE, OUTSIDE, START, best_spans
 from suggestmine.grouping.themes import StockThemes
 from suggestmine.grouping.titles import StockTitles
 from suggestmine.text.normalise import word_spans
@@ -30,7 +30,7 @@ class Mention:
     start: int
     end: int
     wish: float  # the probability that its nature is a wish, and not a fault
-    sureness: float  # that these words raise a need at all
+    sureness: float  # that these very words raise a need: no more of them, and no fewer
     vector: Floats  # of length 1
 
 
@@ -51,12 +51,15 @@ class NeedsModel:
     @cached_property
     def stock_titles(self) -> StockTitles:
         stock = self.pack.settings["stock"]
-        return StockTitles(stock["titles"], unit_rows(self.weights["titles"]), stock["prices"])
+        vectors, weights = unit_rows(self.weights["titles"]), self.pack.settings["title_weights"]
+        return StockTitles(stock["titles"], vectors, stock["prices"], weights)
 
     @cached_property
     def stock_themes(self) -> StockThemes:
-        names, vectors = self.pack.settings["stock"]["themes"], unit_rows(self.weights["themes"])
-        return StockThemes(names, vectors, self.weights["needs.theme.weight"])
+        stock, vectors = self.pack.settings["stock"], unit_rows(self.weights["themes"])
+        return StockThemes(
+            stock["themes"], vectors, stock["uses"], self.weights["needs.theme.weight"]
+        )
 
     @property
     def fingerprint(self) -> str:
@@ -109,13 +112,15 @@ class NeedsModel:
         around = np.concatenate([np.roll(hidden, shift, 1) for shift in (1, 0, -1)], axis=-1)
         states, hidden, around = map(_own_tokens, (states, hidden, around))
         scores = _log_softmax(self._linear(around, "tags"))
-        inside = 1 - np.exp(scores[..., OUTSIDE])
+        chances = np.pad(np.exp(scores), ((0, 0), (0, 1), (0, 0)))  # nothing goes on past the end
 
         def mention(row: int, start: int, end: int) -> Mention:
             pooled = self._pooled(states[row, start:end])
             odds = self._linear(hidden[row, start:end].mean(axis=0), "wish").item()
             wish = (1 + math.tanh(odds / 2)) / 2
-            sureness = inside[row, start:end].mean().item()
+            inside = 1 - chances[row, start:end, OUTSIDE]
+            edges = chances[row, start, START] * inside[-1] * (1 - chances[row, end, INSIDE])
+            sureness = (inside.mean() * edges ** (1 / 3)).item()
             return Mention(start, end, wish, sureness, pooled / np.linalg.norm(pooled))
 
         return [[mention(row, *s) for s in spans] for row, spans in enumerate(best_spans(scores))]

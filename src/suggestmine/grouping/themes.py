@@ -12,15 +12,17 @@ import numpy as np
 from suggestmine.encoder.embedder import unit_rows
 from suggestmine.encoder.weights import Floats
 
-_FEWEST, _MOST = 6, 14
+_FEWEST, _MOST, _FOR_TENFOLD_PEOPLE = 6, 14, 3.7
 _LEADING_GROUPS = 400  # form the themes; the rest join the nearest
 _CENTRING = 0.5
+_USUAL_NAME_BONUS = 0.04  # a name that few providers have is seldom right for another
 
 
 @dataclass(frozen=True)
 class StockThemes:
     names: Sequence[str]
     vectors: Floats
+    uses: Sequence[int]  # how many of the training sets have each name
     projection: Floats  # (theme width, need width)
 
     def project(self, vectors: Floats) -> Floats:
@@ -35,10 +37,11 @@ def form_themes(
     mean = _CENTRING * (people @ points) / people.sum()
     points = unit_rows(points - mean)
     leading = np.argsort(-people, kind="stable")[:_LEADING_GROUPS]
-    count = int(np.clip(np.sqrt(people.sum()) / 2, _FEWEST, _MOST))
+    count = int(np.clip(_FOR_TENFOLD_PEOPLE * np.log10(people.sum()), _FEWEST, _MOST).round())
     count = max(count - len(taken), count // 2)
     themes = unit_rows(_ward_centres(points[leading], people[leading], count))
     fits = themes @ unit_rows(stock.vectors - mean).T
+    fits += _USUAL_NAME_BONUS * np.log(stock.uses, dtype=np.float32)
     names = _distinct_best(np.where([name in taken for name in stock.names], -np.inf, fits))
     return [stock.names[names[theme]] for theme in (points @ themes.T).argmax(axis=1)]
 

@@ -30,8 +30,8 @@ def _title_groups(db: Database, model: NeedsModel, groups: Collection[str] | Non
     stale, rows = descriptions.stale_titles(db, groups), []
     for group_id, own in _by_group(placed_mentions(db, stale) if stale else []).items():
         members = [Member(m.phrase, m.sureness, m.people) for m in own]
-        stock = None if all(m.is_tip for m in own) else model.stock_titles
-        title = title_of(members, vectors_of(db, [m.key for m in own]), stock)
+        vectors, are_tips = vectors_of(db, [m.key for m in own]), all(m.is_tip for m in own)
+        title = title_of(members, vectors, model.stock_titles, only_quotes=are_tips)
         rows.append((group_id, *title, stale[group_id]))
     descriptions.store_titles(db, rows)
 

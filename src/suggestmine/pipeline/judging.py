@@ -22,4 +22,6 @@ def score_waiting(db: Database, fingerprint: str, scorer: Scorer, progress: Prog
 def judge_sentences(db: Database, rules: DecisionRules, options: MineOptions) -> None:
     for keys, logits in sentences.logit_pages(db):
         verdicts = rules.judge(logits, options.prevalence, options.threshold)
-        sentences.store_verdicts(db, keys, verdicts)
+        # A threshold that the user gave is meant exactly.
+        near = [None] * len(keys) if options.threshold else rules.near_misses(logits, verdicts)
+        sentences.store_verdicts(db, keys, verdicts, near)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from suggestmine.grouping.assignment import Candidate, assign_groups
+from suggestmine.grouping.assignment import Candidate, admit, assign_groups
 from suggestmine.grouping.carrying import carry_ids
 from suggestmine.grouping.marking import Marked, mark
 from suggestmine.grouping.needs_model import NeedsModel
@@ -34,6 +34,9 @@ def find_needs(
     _mark_findings(db, model, cache, progress)
     if mentions.has_new_mentions(db):
         _group_mentions(db, model, earlier)
+        _admit_near_misses(db, model)
+    if mentions.has_new_mentions(db):  # the other mentions of those sentences
+        _group_mentions(db, model, None)
 
 
 def sort_into_areas(db: Database, areas: Mapping[str, str], model: NeedsModel) -> None:
@@ -75,6 +78,17 @@ def _group_mentions(db: Database, model: NeedsModel, earlier: Mapping[str, str] 
         moved = [m.key for m in placed if m.is_moved]
         groups = carry_ids(groups, earlier, corrected_groups(db), moved)
     mentions.store_groups(db, {m.key: groups[m.key] for m in placed if m.is_new})
+
+
+def _admit_near_misses(db: Database, model: NeedsModel) -> None:
+    keys, placed = (
+        mentions.near_misses(db),
+        [m for m in mentions.placed_mentions(db) if not m.is_tip],
+    )
+    if keys and placed:
+        near, vectors = (mentions.vectors_of(db, own) for own in (keys, [m.key for m in placed]))
+        groups = admit(near, [m.group_id for m in placed], vectors, model.closeness)
+        mentions.store_groups(db, {key: g for key, g in zip(keys, groups, strict=True) if g})
 
 
 def _saved(marked: list[Marked]) -> bytes:

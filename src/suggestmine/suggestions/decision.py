@@ -19,6 +19,7 @@ from suggestmine.suggestions.kinds import (
 
 _MIN_DOMAIN_PROBABILITY = 0.4
 _STUDENT_LENIENCY = 3
+_NEAR_MISS_ODDS = 1.0  # how far under its threshold a sentence may be, in log odds
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,17 @@ class DecisionRules:
         for row in np.flatnonzero(is_suggestion) if named else ():
             kinds[row] = KINDS[named[logits[row, named].argmax()]]
         return Verdicts(score, problem_score, is_suggestion, is_problem, kinds, doubt)
+
+    def near_misses(self, logits: NDArray[Any], verdicts: Verdicts) -> list[str | None]:
+        """For each sentence that is almost a request or a problem, which; else None."""
+        if not self.problem:
+            return [None] * len(logits)
+        asking = self.suggestion.margin(suggestion_odds(logits))
+        stating = self.problem.margin(problem_odds(logits))
+        is_near = ~verdicts.found & (np.maximum(asking, stating) > -_NEAR_MISS_ODDS)
+        is_near &= (stating >= asking) | (logits[:, REQUEST] > logits[:, TIP])
+        kinds = np.where(stating >= asking, "problem", "request").tolist()
+        return [kind if near else None for kind, near in zip(kinds, is_near, strict=True)]
 
     def sentence_domains(self, logits: NDArray[Any], counts: Sequence[int]) -> list[str]:
         """Each sentence's, for texts with these counts of sentences. The rest of its text has

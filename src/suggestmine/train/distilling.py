@@ -28,7 +28,7 @@ from suggestmine.train.student import Student, fit_student, student_logits
 
 Asked = tuple[str, str | None]  # a sentence and its context
 
-_FIRST_EPOCHS, _LATER_EPOCHS, _ONE_DOUBTED_IN = 7, 3, 4
+_FIRST_EPOCHS, _LATER_EPOCHS, _ONE_DOUBTED_IN = 5, 2, 5
 _ONE_MISSPELT_IN, _TYPO_SHARE = 3, 0.25
 _TEXTS_AT_ONCE = 10_000
 _MARGINS = np.arange(5.0, 0.7, -0.25).tolist()

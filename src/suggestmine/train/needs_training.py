@@ -26,14 +26,14 @@ from suggestmine.train.needs_network import NeedsNetwork
 
 _WARM_UP, _CHECKPOINT_SECONDS = 0.06, 60.0
 _NEED_TEMPERATURE, _THEME_TEMPERATURE = 0.07, 0.15
-_THEME_WEIGHT, _TAG_WEIGHT, _WISH_WEIGHT = 0.15, 1.5, 0.5
+_THEME_WEIGHT, _TAG_WEIGHT, _WISH_WEIGHT = 0.25, 1.5, 0.5
 
 
 @dataclass(frozen=True)
 class NeedsSettings:
     rank: int = 64
     learning_rate: float = 1.2e-3
-    epochs: int = 6
+    epochs: int = 5
     seed: int = 0
 
 

@@ -28,10 +28,11 @@ class Placed(NamedTuple):
 
 
 def unmarked(db: sqlite3.Connection, fingerprint: str) -> list[tuple[str, str]]:
-    """(wording, a text that has it) for the findings that this model has not read."""
+    """The findings and near misses that this model has not read, as (wording, one text)."""
     rows = db.execute(
-        "SELECT wording, min(text) FROM findings WHERE wording NOT IN"
-        " (SELECT wording FROM wordings WHERE marked_by = ?) GROUP BY wording",
+        "SELECT wording, min(text) FROM (SELECT wording, text FROM findings"
+        " UNION ALL SELECT wording, text FROM sentences WHERE near_kind NOTNULL)"
+        " WHERE wording NOT IN (SELECT wording FROM wordings WHERE marked_by = ?) GROUP BY wording",
         (fingerprint,),
     )
     return [tuple(row) for row in rows]
@@ -105,6 +106,15 @@ def vectors_of(db: sqlite3.Connection, keys: Sequence[str]) -> Floats:
 
 def has_new_mentions(db: sqlite3.Connection) -> bool:
     return bool(db.execute("SELECT 1 FROM found_mentions WHERE is_new").fetchone())
+
+
+def near_misses(db: sqlite3.Connection) -> list[str]:
+    """The keys of their main mentions, for those that no group has taken in."""
+    rows = db.execute(
+        "SELECT DISTINCT mention FROM sentences AS s JOIN mentions ON mention = s.wording"
+        " WHERE near_kind NOTNULL AND group_id IS NULL"
+    )
+    return [key for (key,) in rows]
 
 
 def store_groups(db: sqlite3.Connection, groups: Mapping[str, str]) -> None:

@@ -64,12 +64,18 @@ def logit_pages(db: sqlite3.Connection) -> Iterator[tuple[list[int], Floats]]:
         last = rows[-1][0]
 
 
-def store_verdicts(db: sqlite3.Connection, keys: Sequence[int], verdicts: Verdicts) -> None:
-    columns = (verdicts.found, verdicts.finding_score.round(4), verdicts.doubt.round(4))
+def store_verdicts(
+    db: sqlite3.Connection, keys: Sequence[int], verdicts: Verdicts, near: Sequence[str | None]
+) -> None:
+    scores = np.where(
+        [k == "problem" for k in near], verdicts.problem_score, verdicts.finding_score
+    )
+    columns = (verdicts.found, scores.round(4), verdicts.doubt.round(4))
     db.executemany(
-        "UPDATE sentences SET kind = ?1, found = ?2, score = ?3, doubt = ?4 WHERE sentence = ?5"
-        " AND (kind, found, score, doubt) IS NOT (?1, ?2, ?3, ?4)",
-        zip(verdicts.kinds, *(column.tolist() for column in columns), keys, strict=True),
+        "UPDATE sentences SET (kind, near_kind, found, score, doubt) = (?1, ?2, ?3, ?4, ?5)"
+        " WHERE sentence = ?6"
+        " AND (kind, near_kind, found, score, doubt) IS NOT (?1, ?2, ?3, ?4, ?5)",
+        zip(verdicts.kinds, near, *(column.tolist() for column in columns), keys, strict=True),
     )
 
 

@@ -50,6 +50,10 @@ def written_sets() -> list[NeedSet]:
     return sets
 
 
+def plain_titles() -> dict[str, str]:
+    return {row["title"]: row["plain"] for row in label_rows(LABELS / "needs" / "plain-titles.tsv")}
+
+
 def texts_of_test_sets(data: Path) -> list[str]:
     """Every row of the five test sets, and each of its sentences."""
     texts = []

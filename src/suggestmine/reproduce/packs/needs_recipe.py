@@ -6,15 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
+from suggestmine.encoder.embedder import unit_rows
 from suggestmine.encoder.packs import write_pack
 from suggestmine.grouping.assignment import Candidate, Closeness, assign_groups
 from suggestmine.grouping.need_sets import NeedSet, sets_without
 from suggestmine.grouping.needs_model import TASK, NeedsModel
+from suggestmine.grouping.titles import StockTitles
 from suggestmine.progress import Progress
 from suggestmine.reproduce.needs.pairing import paired_f1, records_by_name
 from suggestmine.reproduce.packs.general import texts_of_tests
-from suggestmine.reproduce.packs.need_labels import labelled_sets, written_sets
+from suggestmine.reproduce.packs.need_labels import labelled_sets, plain_titles, written_sets
 from suggestmine.reproduce.packs.own_labels import Sources
+from suggestmine.reproduce.packs.title_labels import fit_title_weights
 from suggestmine.train.needs_stock import gather_stock
 from suggestmine.train.needs_training import NeedsSettings, train_needs
 
@@ -40,14 +43,19 @@ def needs_data(sources: Sources) -> tuple[list[NeedSet], list[NeedSet]]:
 
 def finish(pack: Path, training: Sequence[NeedSet], validation: Sequence[NeedSet]) -> None:
     model = NeedsModel(pack)
-    stock, weights = gather_stock(model, training)
+    stock, weights = gather_stock(model, training, plain_titles())
+    titles = StockTitles(
+        stock["titles"], unit_rows(weights["titles"].astype(np.float32)), stock["prices"], []
+    )
+    settings = {
+        "closeness": asdict(_fit_closeness(model, validation)),
+        "title_weights": fit_title_weights(model, titles, [*training, *validation]),
+        "stock": stock,
+    }
+    card = Path(__file__).with_name("needs_card.md").read_text(encoding="utf-8")
+    weights = model.pack.weights() | weights
     write_pack(
-        pack,
-        task=TASK,
-        encoder=model.pack.encoder,
-        settings={"closeness": asdict(_fit_closeness(model, validation)), "stock": stock},
-        weights=model.pack.weights() | weights,
-        card=Path(__file__).with_name("needs_card.md").read_text(encoding="utf-8"),
+        pack, task=TASK, encoder=model.pack.encoder, settings=settings, weights=weights, card=card
     )
 
 

@@ -22,19 +22,16 @@ from suggestmine.workspace.staging import context_of
 
 # The most sentences to start with from each export.
 _EXPORTS = {
-    "nhs/text_data.csv": 9000,
-    "nhs/v6framework_230831.csv": 9000,
-    "surveygizmo/jupyter_ux_2015.csv": 6000,
-    "xlsx/evernote_reviews.xlsx": 6000,
-    "app_reviews/ebay.csv": 3000,
-    "app_reviews/facebook.csv": 3000,
-    "clothing/reviews.csv": 4000,
-    "stackexchange/history_meta": 8000,
-    "stackexchange/french_meta": 2000,
-    "stackexchange/quantum_computing": 4000,
+    "nhs/text_data.csv": 2500,
+    "nhs/v6framework_230831.csv": 2500,
+    "surveygizmo/jupyter_ux_2015.csv": 2000,
+    "clothing/reviews.csv": 1500,
+    "stackexchange/history_meta": 3000,
+    "stackexchange/french_meta": 1000,
+    "stackexchange/quantum_computing": 1500,
 }
-_ADVICE, _PEER_REVIEWS, _REWORDED, _RUN_ONS = 9000, 3000, 45_000, 15_000
-_SPARE_DRAWS = 5
+_ADVICE, _PEER_REVIEWS, _REWORDED, _RUN_ONS = 3000, 1000, 18_000, 5000
+_SPARE_DRAWS = 2
 _MAX_CHARS = 300
 _REWORDED_SHARE, _NEAR_WORDS = 0.45, 30
 _JOINS = (", ", " ", " but ", ", but ", " and ", ", and ", " - ", ", so ", "... ", " because ")

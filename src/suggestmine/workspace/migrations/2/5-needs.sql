@@ -11,7 +11,7 @@ CREATE TABLE mentions (
     -- The rest is null until a needs model has read the wording.
     phrase TEXT,
     wish REAL,      -- the probability that its nature is a wish
-    sureness REAL,  -- that it raises a need at all
+    sureness REAL,  -- that these very words raise a need
     vector BLOB     -- little-endian float16
 );
 CREATE INDEX mentions_by_wording ON mentions (wording);
@@ -21,6 +21,9 @@ INSERT INTO settings SELECT 'has_format_1_groups', 'true' FROM wordings LIMIT 1;
 ALTER TABLE wordings DROP COLUMN vector;
 ALTER TABLE wordings DROP COLUMN group_id;
 ALTER TABLE wordings ADD COLUMN marked_by TEXT;  -- the needs pack's fingerprint
+
+-- What a sentence just under its threshold would be. It is a finding once a group has taken it in.
+ALTER TABLE sentences ADD COLUMN near_kind TEXT;
 
 ALTER TABLE group_titles ADD COLUMN is_quote INTEGER NOT NULL DEFAULT 1;
 -- A checksum of the members that the title was chosen for. Null: it stands until --regroup.
@@ -32,7 +35,7 @@ CREATE TABLE group_themes (group_id TEXT PRIMARY KEY, theme TEXT NOT NULL) WITHO
 CREATE VIEW findings AS
 SELECT
     s.suggestion_id, s.sentence, s.passage, p.record, s.start, s.end, s.text, s.wording, s.score,
-    nullif(coalesce(k.value, s.kind), 'suggestion') AS kind,
+    nullif(coalesce(k.value, s.kind, s.near_kind), 'suggestion') AS kind,
     k.value IS NOT NULL AS is_corrected,
     coalesce(w.area, s.domain) AS domain,
     coalesce(g.value, m.group_id, 'g' || s.wording) AS group_id,
@@ -45,7 +48,7 @@ LEFT JOIN wordings AS w USING (wording)
 LEFT JOIN mentions AS m ON m.mention = s.wording
 LEFT JOIN corrected AS k ON k.subject = 'kind' AND k.target = s.suggestion_id
 LEFT JOIN corrected AS g ON g.subject = 'group' AND g.target = s.wording
-WHERE coalesce(k.value != 'none', s.found);
+WHERE coalesce(k.value != 'none', s.found OR s.near_kind NOTNULL AND m.group_id NOTNULL);
 
 -- Each finding's mentions. One that no model has read yet is a single mention.
 CREATE VIEW found_mentions AS
