@@ -33,6 +33,7 @@ export function adopt(overview, loadTexts) {
   Object.assign(data, overview, { records, findings, groups, threads });
   data.columns = overview.columns.map((column, index) => ({ ...column, index }));
   data.functionWords = new Set(overview.functionWords);
+  data.recordTable = overview.records;
   data.texts = () => (texts ??= loadTexts());
   data.domainWord = overview.areas ? "area" : "domain";
 }

@@ -51,7 +51,9 @@ export function findDifferences(censuses, rows) {
   for (const each of censuses) {
     const { column, byValue, total } = each;
     values += each.values.filter((value) => byValue.get(value).size >= MIN_PEOPLE).length;
+    const largest = byValue.get(each.values[0])?.size;
     for (const row of tested) {
+      if (largest * row.people < MIN_PEOPLE * total && !hasCrowd(row.records, column)) continue;
       const { said, sayers, countsOf } = tally(row, each);
       const claim = (value, difference) =>
         claims.push({ row, column, value, counts: countsOf(value), difference });
@@ -64,6 +66,13 @@ export function findDifferences(censuses, rows) {
   }
   const ways = claims.map((c) => (c.difference === "lower" ? mirrored(c.counts) : c.counts));
   return supported(ways, 2 * values * tested.length).map((index) => claims[index]);
+}
+
+/** Whether enough records share a value. Most rows fail this, and it is cheaper than a tally. */
+function hasCrowd(records, { index }) {
+  const counts = new Map();
+  const fills = (value) => counts.set(value, (counts.get(value) ?? 0) + 1).get(value) >= MIN_PEOPLE;
+  return records.some(({ segments }) => segments[index].some(fills));
 }
 
 const canLack = ({ inside, insideTotal, outside, outsideTotal }) =>

@@ -1,16 +1,16 @@
 // The people, needs and themes that the filters leave, and every figure about them. Each view
 // draws from here alone, so that all its numbers follow the same filters.
 import { address } from "./address.js";
-import { timelineOf } from "./charts.js";
-import { ratingCost, ratingMoments } from "./cost.js";
+import { ratingCost } from "./cost.js";
 import { data } from "./data.js";
-import { census, findDifferences } from "./differences.js";
+import { findDifferences } from "./differences.js";
 import { findingTest, groupTest, recordTest } from "./filters.js";
 import { capitalised, folded } from "./format.js";
 import { rootsOf } from "./matching.js";
+import { populationOf } from "./population.js";
 import { cutter } from "./quotes.js";
 import { peopleIn } from "./significance.js";
-import { countsSince, findShifts, recentWindows, shareChange, usualWindow } from "./trends.js";
+import { countsSince, findShifts, shareChange } from "./trends.js";
 
 const TITLE_WORDS = 12;
 const TITLE_CANDIDATES = 200;
@@ -75,9 +75,7 @@ export class Selection {
   constructor(settings) {
     const [isIn, counts, isListed] = [recordTest, findingTest, groupTest].map((t) => t(settings));
     const passes = (finding) => (!isIn || isIn(finding.record)) && (!counts || counts(finding));
-    this.settings = settings;
-    this.records = isIn ? data.records.filter(isIn) : data.records;
-    this.people = peopleIn(this.records);
+    Object.assign(this, populationOf(isIn), { settings });
     this.rows = [];
     for (const group of data.groups) {
       const members = isIn || counts ? group.members.filter(passes) : group.members;
@@ -102,29 +100,8 @@ export class Selection {
     return once(this, "themes", themes.sort(mostPeople));
   }
 
-  get ratings() {
-    return once(this, "ratings", ratingMoments(this.records));
-  }
-
   costOf(row) {
     return (row.cost ??= ratingCost(row.records, this.ratings));
-  }
-
-  get days() {
-    const days = this.records.map(({ day }) => day).filter(Boolean);
-    return once(this, "days", days.sort());
-  }
-
-  get timeline() {
-    return once(this, "timeline", timelineOf(this.records, this.days));
-  }
-
-  get windows() {
-    return once(this, "windows", recentWindows(this.records, this.days));
-  }
-
-  get window() {
-    return once(this, "window", usualWindow(this.windows));
   }
 
   /** The change in its share, from before the usual window to within it. */
@@ -134,18 +111,6 @@ export class Selection {
 
   get shifts() {
     return once(this, "shifts", findShifts(this.windows, this.tested));
-  }
-
-  /** Of each kept column that describes people. That those who rate the food 1 complain of the
-   * food is no news, so scores are left out. */
-  get censuses() {
-    const described = data.columns.filter(({ role }) => role === "segment");
-    const all = described.map((column) => census(this.records, column));
-    return once(
-      this,
-      "censuses",
-      all.filter(({ values }) => values.length > 1),
-    );
   }
 
   /** From a row to the values under which it is said unusually often, surest first. */
