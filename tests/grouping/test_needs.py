@@ -1,5 +1,6 @@
 """The shipped needs model, through `mine`. The texts are model-written, and not trained on."""
 
+import itertools
 import shutil
 from pathlib import Path
 
@@ -148,13 +149,13 @@ def test_no_finding_and_one(tmp_path, texts, count):
 
 
 def test_a_sentence_of_forty_clauses(tmp_path):
-    things = "bed sink lamp door lift bar pool desk sofa tap".split()
+    things = ["bed", "sink", "lamp", "door", "lift", "bar", "pool", "desk", "sofa", "tap"]
     faults = ("dirty", "broken", "too small", "noisy")
     text = ", ".join(f"the {thing} was {fault}" for fault in faults for thing in things)
     mine([text], tmp_path)
     spans = [(int(m["start"]), int(m["end"])) for m in table(tmp_path, "mentions")]
     assert len(spans) > 10 and spans[-1][1] > 0.9 * len(text)
-    assert all(end <= start for (_, end), (start, _) in zip(spans, spans[1:], strict=False))
+    assert all(end <= start for (_, end), (start, _) in itertools.pairwise(spans))
 
 
 def test_the_top_ten_stays_above_its_floor(shared):

@@ -28,7 +28,9 @@ def test_the_shipped_pack_gives_the_same_vectors_in_int8_as_packed_into_one_row_
     network.load_state_dict({n: torch.tensor(stored[n]) for n in network.trainable()}, strict=False)
     ids = [window.ids for window in Windower(folder / "tokenizer.json").windows(TEXTS)]
     ends = np.cumsum([len(own) for own in ids])
-    spans = torch.tensor([(end - len(own) + 1, end - 1) for own, end in zip(ids, ends, strict=True)])
+    spans = torch.tensor(
+        [(end - len(own) + 1, end - 1) for own, end in zip(ids, ends, strict=True)]
+    )
     _, _, expected = network.needs(network.token_states(ids), spans)
     assert np.vecdot(model.embed(TEXTS), expected.numpy()).min() > 0.99
 
