@@ -17,8 +17,8 @@ from workspaces import (
     thread,
 )
 
+from suggestmine.editing import editor
 from suggestmine.report import render
-from suggestmine.server import site
 from suggestmine.server.app import create_app
 from suggestmine.workspace import labelled_examples, labelled_threads
 from suggestmine.workspace.store import open_workspace, put_settings, transaction
@@ -113,7 +113,7 @@ def test_a_bad_correction_gets_one_line_and_changes_nothing(client, status, body
 
 
 def test_a_running_mine_means_503_for_writes_only(client, folder, monkeypatch):
-    monkeypatch.setattr(site, "_LOCK_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(editor, "_LOCK_WAIT_SECONDS", 0.01)
     body = {"action": "status", "group_id": "pdf", "status": "planned"}
     with open_workspace(folder) as db, transaction(db):
         response = client.post("/api/corrections", json=body)

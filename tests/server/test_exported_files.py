@@ -6,8 +6,8 @@ from correcting import correct
 from fastapi.testclient import TestClient
 from workspaces import table
 
+from suggestmine.editing import exporting
 from suggestmine.report import render
-from suggestmine.server import exporting
 from suggestmine.server.app import create_app
 
 

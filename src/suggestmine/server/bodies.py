@@ -3,23 +3,17 @@
 from datetime import UTC, datetime
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 
 from suggestmine import records
+from suggestmine.editing.actions import Name, Strict
 from suggestmine.errors import InputError
 from suggestmine.text.quotes import from_plain_post
 from suggestmine.workspace.review import Accuracy, Candidate
 
 MAX_ITEMS = 1000
-Name = Annotated[str, StringConstraints(min_length=1, max_length=1000)]
 Text = Annotated[str, StringConstraints(max_length=100_000)]
 Id = Name | int
-
-
-class Strict(BaseModel):
-    """A misspelt field is an error, not a default."""
-
-    model_config = ConfigDict(extra="forbid")
 
 
 class TextToScore(BaseModel):

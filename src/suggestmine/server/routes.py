@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Body, Depends, Path, Query, Request
 
 from suggestmine.acts import PostActs, triage
+from suggestmine.editing import actions
 from suggestmine.records import Thread
-from suggestmine.server import actions, bodies
+from suggestmine.server import bodies
 from suggestmine.server.site import Site
 from suggestmine.workspace import naming, review
 from suggestmine.workspace.naming import Change, Rejected, Tracked
@@ -84,7 +85,7 @@ def correct(
     site: TheSite, body: Annotated[actions.Correction, Body(discriminator="action")]
 ) -> Change:
     """Make one change, unless it is in force already. The exported files follow within seconds."""
-    return site.correct(body)
+    return site.editor.correct(body)
 
 
 @router.get("/corrections")
@@ -99,7 +100,7 @@ def history(
 @router.delete("/corrections/{change}", status_code=204)
 def undo(site: TheSite, change: Annotated[int, Path(ge=1, lt=2**53)]) -> None:
     """Take back one change, unless a later one has replaced it."""
-    site.undo(change)
+    site.editor.undo(change)
 
 
 @router.get("/rejected")

@@ -1,19 +1,25 @@
-"""The corrections that the API takes, one class for each `action`."""
+"""The corrections that the HTTP API and an assistant can make, one class for each `action`."""
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from suggestmine.errors import InputError
-from suggestmine.server.bodies import Name, Strict
 from suggestmine.workspace import corrections, theme_corrections, tracked_needs
 from suggestmine.workspace.store import Database
 
+Name = Annotated[str, StringConstraints(min_length=1, max_length=1000)]
 Ids = Annotated[list[Name], Field(min_length=1, max_length=10_000)]
 Title = Annotated[str, Field(max_length=200)]
 Leaving = Annotated[
     Name | None, Field(description="The group to leave; their main one by default.")
 ]
+
+
+class Strict(BaseModel):
+    """A misspelt field is an error, not a default."""
+
+    model_config = ConfigDict(extra="forbid")
 
 
 class Action(Strict):
