@@ -23,8 +23,9 @@ def rows(*vectors):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_spans_are_the_best_of_all_legal_taggings(seed):
-    scores = np.random.default_rng(seed).normal(size=(6, 3)).astype(np.float32)
-    scores[:, OUTSIDE] += seed  # until no token would be tagged by itself
+    chances = np.random.default_rng(seed).dirichlet([1 + seed, 1, 1], size=6)
+    chances[seed] = [1e-9, 0.3, 0.7]
+    scores = np.log(chances, dtype=np.float32)
     legal = [
         tags
         for tags in product(range(3), repeat=6)
@@ -34,6 +35,11 @@ def test_the_spans_are_the_best_of_all_legal_taggings(seed):
     for start, end in best_spans(scores[None])[0]:
         tags[start:end] = [START] + [INSIDE] * (end - start - 1)
     assert tuple(tags) == max(legal, key=lambda tags: scores[range(6), tags].sum())
+
+
+def test_a_doubted_mention_is_whole_and_not_its_likeliest_token():
+    chances = [[0.99, 0.005, 0.005], [0.7, 0.29, 0.01], [0.75, 0.01, 0.24], [0.99, 0.005, 0.005]]
+    assert best_spans(np.log([chances], dtype=np.float32)) == [[(1, 3)]]
 
 
 def test_a_phrase_is_found_in_another_spelling_of_its_sentence():

@@ -11,6 +11,7 @@ if TYPE_CHECKING:  # rendering a report needs no runtime
     from suggestmine.grouping.needs_model import NeedsModel
 
 NATURES = WISH, FAULT = ("wish", "fault")
+_LEAST_SURENESS = 0.3  # for a further mention: on validation data, nine in ten below it are wrong
 
 
 class Marked(NamedTuple):
@@ -30,7 +31,7 @@ def mark(model: "NeedsModel", sentences: Sequence[str]) -> list[list[Marked]]:
         for mention in sorted(mentions, key=lambda mention: -mention.sureness):
             phrase = sentence[mention.start : mention.end]
             said = wording_of(phrase)
-            if said not in own:
+            if said not in own and (not own or mention.sureness >= _LEAST_SURENESS):
                 key = f"{wording}-{said[:8]}" if own else wording
                 own[said] = Marked(key, phrase, mention.wish, mention.sureness, mention.vector)
         marked.append(list(own.values()))

@@ -12,7 +12,7 @@ from suggestmine.encoder.weights import Floats
 TAGS = OUTSIDE, START, INSIDE = range(3)
 _BEFORE = 3
 _TAG_OF_STATE = [OUTSIDE, START, INSIDE, OUTSIDE]
-_NEVER = -1e9
+_NEVER, _TINY = -1e9, 1e-12
 # [from, to]
 _STEPS = np.array(
     [[0, 0, _NEVER, _NEVER], [0, 0, 0, _NEVER], [0, 0, 0, _NEVER], [_NEVER, 0, _NEVER, 0]]
@@ -22,12 +22,21 @@ _STEPS = np.array(
 def best_spans(scores: Floats) -> list[list[tuple[int, int]]]:
     """For (texts, tokens, tags) of log probabilities: each text's (first token, end token)."""
     spans: list[list[tuple[int, int]]] = []
-    for path in _best_paths(scores[..., _TAG_OF_STATE]).tolist():
+    for path in _best_paths(_given_a_mention(scores)[..., _TAG_OF_STATE]).tolist():
         spans.append([])
         for token, state in enumerate(path):
             if state in (START, INSIDE):
                 spans[-1].append((token if state == START else spans[-1].pop()[0], token + 1))
     return spans
+
+
+def _given_a_mention(scores: Floats) -> Floats:
+    """Scaled so that a text's likeliest token is sure to be in one. Where the model doubts them
+    all, the best path would otherwise take that token alone."""
+    chances = np.exp(scores)
+    within = chances[..., START:].sum(axis=-1, keepdims=True)
+    peak = within.max(axis=1, keepdims=True) + _TINY
+    return np.log(np.concatenate([peak - within, chances[..., START:]], axis=-1).clip(_TINY))
 
 
 def _best_paths(scores: Floats) -> NDArray[np.intp]:

@@ -9,6 +9,7 @@ import numpy as np
 from suggestmine.encoder.embedder import unit_rows
 from suggestmine.encoder.packs import write_pack
 from suggestmine.grouping.assignment import Candidate, Closeness, assign_groups
+from suggestmine.grouping.marking import mark
 from suggestmine.grouping.need_sets import NeedSet, sets_without
 from suggestmine.grouping.needs_model import TASK, NeedsModel
 from suggestmine.grouping.titles import StockTitles
@@ -23,8 +24,8 @@ from suggestmine.train.needs_training import NeedsSettings, train_needs
 
 HELD_OUT = ("ebay", "garmin", "trust_c")
 _CENTRING = 0.5
-_FLOORS = np.arange(0.25, 0.66, 0.025).round(3).tolist()
-_SMOOTHING = np.array([1, 2, 3, 2, 1]) / 9  # one set's score jumps by chance from floor to floor
+_FLOORS = np.arange(0.35, 0.71, 0.025).round(3).tolist()
+_NEEDS_SCORED = 40  # with only the top ten, three sets barely tell floors apart
 
 
 def train(sources: Sources, output: Path, progress: Progress) -> None:
@@ -64,10 +65,13 @@ def _fit_closeness(model: NeedsModel, sets: Sequence[NeedSet]) -> Closeness:
     for own in sets:
         sentences = [sentence for sentence in own.sentences if sentence.marks]
         needs = records_by_name((m.need, s.record) for s in sentences for m in s.marks)
-        found = zip(sentences, model.mentions([s.text for s in sentences]), strict=True)
+        found = zip(sentences, mark(model, [s.text for s in sentences]), strict=True)
         records, vectors = zip(*((s.record, m.vector) for s, ms in found for m in ms), strict=True)
         candidates = [Candidate(str(number)) for number in range(len(records))]
         for place, floor in enumerate(_FLOORS):
             groups = assign_groups(candidates, np.array(vectors), Closeness(_CENTRING, floor))
-            scores[place] += paired_f1(needs, records_by_name(zip(groups, records, strict=True)))
-    return Closeness(_CENTRING, _FLOORS[np.convolve(scores, _SMOOTHING, "same").argmax()])
+            members = records_by_name(zip(groups, records, strict=True))
+            scores[place] += paired_f1(needs, members, _NEEDS_SCORED)
+    # Scores jump by chance from floor to floor, so take the top of a parabola through them all.
+    curve, slope, _ = np.polyfit(_FLOORS, scores, 2)
+    return Closeness(_CENTRING, round(float(-slope / (2 * curve)), 3))
