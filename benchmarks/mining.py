@@ -4,6 +4,7 @@ import json
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from processes import Measured, run_python, run_suggestmine
 
 from suggestmine import predict
 from suggestmine.metrics import binary_scores
+from suggestmine.readers import read
 from suggestmine.reproduce import datasets
 from suggestmine.suggestions.examples import Example
 
@@ -21,6 +23,8 @@ _PEERS = {
     "fastembed": "fastembed, int8 ONNX, batch 32",
     "fasttext": "fastText",
 }
+_REVIEWS = 10_000
+_REVIEW_EXPORTS = ("app_reviews", "clothing/reviews.csv", "skytrax")
 _PIPELINE_SAMPLE = 15  # it takes every nth sentence, or a round would last five minutes
 _ROUNDS = 5  # the contenders take turns, so that a slow spell of the machine hits them all
 
@@ -78,6 +82,23 @@ def _our_accuracy(data: Path, *, thorough: bool) -> str:
     tests = datasets.odsm_test(data)
     found = predict([e.text for e in tests], prevalence=0.5, thorough=thorough)
     return _accuracy(tests, [p.suggestion for p in found], [p.score for p in found])
+
+
+def beside_bertopic(data: Path) -> Iterator[str]:
+    """Both on the same real reviews, from a file to groups."""
+    exports = data.resolve().parent / "exports"
+    records = read([exports / name for name in _REVIEW_EXPORTS])
+    texts = list(islice(("\n".join(p.text for p in r.passages) for r in records), _REVIEWS))
+    _mine(texts[:10])  # assembles the models, if this is the first run
+    ours = _mine(texts)
+    with tempfile.TemporaryDirectory() as folder:
+        file = _write(Path(folder, "in.jsonl"), texts)
+        peer = run_python(Path(__file__).with_name("topics.py"), file)
+    yield (
+        f"- {len(texts):,} reviews: `mine` {ours.seconds:.0f} s, {ours.megabytes:,.0f} MB; "
+        f"BERTopic {peer.seconds:.0f} s, {peer.megabytes:,.0f} MB; "
+        f"{peer.seconds / ours.seconds:.1f} times as fast"
+    )
 
 
 def scaling(data: Path) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Other ways to classify the same sentences. Each runs in a process of its own.
 
-A peer's clock covers classifying alone: not starting, loading or training.
+A peer's clock covers classifying alone: not starting, loading or training. Its input is sorted by
+length, so that its batches need little padding.
 """
 
 import json
@@ -14,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from suggestmine.encoder.locating import DEFAULT_ENCODER, locate
+from suggestmine.encoder.tokens import Windower
 from suggestmine.reproduce import datasets
 from suggestmine.suggestions.examples import Example
 
@@ -91,6 +93,8 @@ if __name__ == "__main__":
     score = peer(datasets.odsm_training_without_leaks(data))
     texts = [example.text for example in datasets.odsm_training(data)][::every]
     score(texts[:32])
+    tokenizer = Windower(locate(DEFAULT_ENCODER) / "tokenizer.json")
+    texts.sort(key=lambda text: len(tokenizer.offsets(text)))
     start = time.perf_counter()
     is_trained = score(texts) is not None
     rate = len(texts) / (time.perf_counter() - start)

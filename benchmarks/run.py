@@ -26,6 +26,7 @@ def _grouping(_: Path) -> Iterator[str]:
 
 PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "peers": mining.side_by_side,
+    "bertopic": mining.beside_bertopic,
     "scaling": mining.scaling,
     "grouping": _grouping,
     "training": training.training,

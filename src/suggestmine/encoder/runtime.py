@@ -127,4 +127,6 @@ def _cores() -> int:
     chosen = os.environ.get("SUGGESTMINE_THREADS", "")
     if chosen.isdigit() and int(chosen):
         return int(chosen)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    from joblib import cpu_count  # unlike the standard library's, it obeys a container's quota
+
+    return cpu_count()
