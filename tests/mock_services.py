@@ -41,6 +41,10 @@ class _Request(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             (answer if callable(answer) else lambda request: request.answer(answer))(self)
 
+    def do_POST(self):
+        self.body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.do_GET()
+
     def one(self, name, default=""):
         return self.query.get(name, [default])[0]
 

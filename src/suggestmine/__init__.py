@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from suggestmine.api.explaining import explain_text, keywords
     from suggestmine.api.fetching import fetch_app_store, fetch_discourse, fetch_github
     from suggestmine.api.mining import findings, mine, mine_to_parquet, search
+    from suggestmine.api.refining import refine
     from suggestmine.api.removing import remove, sources
     from suggestmine.api.reproducing import run_reproduction
     from suggestmine.api.tables import groups, mentions, themes
@@ -48,6 +49,7 @@ __all__ = [
     "mine",
     "mine_to_parquet",
     "predict",
+    "refine",
     "remove",
     "run_reproduction",
     "search",
@@ -69,6 +71,7 @@ _HOMES = {
     "api.fetching": ("fetch_app_store", "fetch_discourse", "fetch_github"),
     "api.mining": ("findings", "mine", "mine_to_parquet", "search"),
     "api.tables": ("groups", "mentions", "themes"),
+    "api.refining": ("refine",),
     "api.removing": ("remove", "sources"),
     "api.acts": ("evaluate_acts", "label_acts", "train_acts"),
     "api.reproducing": ("run_reproduction",),

@@ -16,6 +16,7 @@ from suggestmine.cli.group import group
 from suggestmine.cli.keywords import keywords
 from suggestmine.cli.mine import mine
 from suggestmine.cli.predict import predict
+from suggestmine.cli.refine import refine
 from suggestmine.cli.remove import remove
 from suggestmine.cli.reproduce import reproduce
 from suggestmine.cli.search import search
@@ -25,7 +26,7 @@ from suggestmine.cli.train import train
 from suggestmine.errors import InputError, SuggestmineError
 
 _FOR_FEEDBACK = (mine, search, compare, serve, sources, remove, predict, group, explain, keywords)
-_FOR_MODELS = (train, evaluate, augment, reproduce)
+_FOR_MODELS = (refine, train, evaluate, augment, reproduce)
 
 app = typer.Typer(
     add_completion=False,

@@ -56,7 +56,7 @@ def admit(
 ) -> list[str | None]:
     """For each near miss, the one among the mentions' `groups` that it plainly belongs to, if any.
     Both arrays are overwritten."""
-    floor = _centre(closeness, vectors, near_misses) + _RISE_FOR_NEAR_MISSES
+    floor = centre(closeness, vectors, near_misses) + _RISE_FOR_NEAR_MISSES
     names, slots, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     is_large = sizes >= _LEAST_TO_ADMIT
     if not is_large.any():
@@ -69,7 +69,7 @@ def admit(
     ]
 
 
-def _centre(closeness: Closeness, vectors: Floats, *others: Floats) -> float:
+def centre(closeness: Closeness, vectors: Floats, *others: Floats) -> float:
     """Take what `vectors` have in common from them and the others, in place. Returns the floor."""
     trust = len(vectors) / (len(vectors) + _UNSEEN_MENTIONS)
     common = closeness.centring * trust * vectors.mean(axis=0)
@@ -88,7 +88,7 @@ def _sums(vectors: Floats, slots: Indices) -> Floats:
 def _assign(candidates: list[Candidate], vectors: Floats, closeness: Closeness) -> list[str]:
     """`vectors` is overwritten. What the user moved into a group is a part of its own, which draws
     its like: in the whole group's mean it would vanish."""
-    floor = _centre(closeness, vectors)
+    floor = centre(closeness, vectors)
     parts = sorted({(c.group, c.is_moved) for c in candidates if c.group})
     names, numbers = [group for group, _ in parts], {part: n for n, part in enumerate(parts)}
     slots = np.empty(len(candidates), np.intp)

@@ -13,9 +13,9 @@ from suggestmine.workspace.history import (
     Row,
     UnknownTargetError,
     changing,
-    in_force,
     next_change,
     record,
+    users_own,
 )
 from suggestmine.workspace.mentions import in_groups
 from suggestmine.workspace.privacy import STAND_IN_PREFIX
@@ -87,7 +87,7 @@ def merge_groups(db: sqlite3.Connection, group_id: str, into: str, *, prevail: b
         )
         rows = moves(dict.fromkeys(found | {key for (key,) in hidden}, group_id), into)
         for subject in ("title", "status"):
-            own, theirs = in_force(db, subject, group_id), in_force(db, subject, into)
+            own, theirs = users_own(db, subject, group_id), users_own(db, subject, into)
             if own and own["value"]:
                 rows.append(Row(subject, group_id, "", {}))
                 if prevail or not (theirs and theirs["value"]):

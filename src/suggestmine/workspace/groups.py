@@ -136,7 +136,8 @@ def themes_of(groups: list[Group]) -> list[Theme]:
 
 
 def renamed_groups(db: sqlite3.Connection) -> set[str]:
-    return {group_id for group_id, title in corrected_values(db, "title").items() if title}
+    query = "SELECT target FROM corrected_by_user WHERE subject = 'title' AND value != ''"
+    return {group_id for (group_id,) in db.execute(query)}
 
 
 def shipping_days(db: sqlite3.Connection) -> dict[str, str]:
@@ -149,10 +150,13 @@ def shipping_days(db: sqlite3.Connection) -> dict[str, str]:
 
 
 def corrected_groups(db: sqlite3.Connection) -> set[str]:
-    """Those that the user named, gave a status or a theme, or moved something into."""
-    said = (corrected_values(db, subject).items() for subject in ("title", "status", "theme"))
-    described = {group_id for values in said for group_id, value in values if value}
-    return described | set(corrected_values(db, "group").values())
+    """Those that were named, given a status or moved into, or that the user gave a theme."""
+    rows = db.execute(
+        "SELECT target FROM corrected WHERE subject IN ('title', 'status') AND value != ''"
+        " UNION SELECT target FROM corrected_by_user WHERE subject = 'theme'"
+        " UNION SELECT value FROM corrected WHERE subject = 'group'"
+    )
+    return {group_id for (group_id,) in rows}
 
 
 def _people(findings: Iterable[Finding]) -> int:

@@ -16,6 +16,8 @@ from typing import Any, NamedTuple
 from suggestmine.errors import InputError
 from suggestmine.workspace.store import get_setting, put_settings, timestamp, transaction
 
+BY_MODEL = {"by_model": True}  # in the detail of each row of a language model's change
+_IS_ADDED = "(theme = :added OR theme GLOB :added || '.*')"
 _SAME_THING = "other.subject = own.subject AND other.target = own.target"
 
 
@@ -85,6 +87,12 @@ def in_force(db: sqlite3.Connection, subject: str, target: str) -> sqlite3.Row |
     return db.execute(query, (subject, target)).fetchone()
 
 
+def users_own(db: sqlite3.Connection, subject: str, target: str) -> sqlite3.Row | None:
+    """What is in force, unless a language model said it."""
+    row = in_force(db, subject, target)
+    return None if row and BY_MODEL.items() <= json.loads(row["detail"]).items() else row
+
+
 def next_change(db: sqlite3.Connection) -> int:
     """Never a number used before: undoing twice must not take back someone else's change."""
     (highest,) = db.execute("SELECT coalesce(max(change), 0) FROM corrections").fetchone()
@@ -133,16 +141,16 @@ def undo(db: sqlite3.Connection, change: int) -> None:
         db.execute(
             "UPDATE mentions SET group_id = json_extract(detail, '$.from') FROM corrections"
             " WHERE change = ? AND subject = 'group' AND mention = target AND group_id = value"
-            " AND json_extract(detail, '$.from') IS NOT NULL",
+            " AND json_type(detail, '$.from') IS NOT NULL",  # null, if it was no finding
             (change,),
         )
-        db.execute("DELETE FROM group_themes WHERE theme = ?", (added_theme(change),))
+        db.execute(f"DELETE FROM group_themes WHERE {_IS_ADDED}", {"added": added_theme(change)})
         db.execute("DELETE FROM corrections WHERE change = ?", (change,))
         advance_revision(db)
 
 
 def added_theme(change: int) -> str:
-    """The key of the theme that this change adds."""
+    """The key of the theme that this change adds. Several are numbered after a dot."""
     return f"Added theme {change}"
 
 
@@ -150,13 +158,14 @@ def touched_by(db: sqlite3.Connection, change: int) -> Touched:
     """While it is stored. It may name more groups than changed, and never fewer."""
     own = "SELECT target FROM corrections WHERE change = :change AND subject"
     groups = db.execute(
-        f"""WITH said AS (SELECT wording FROM sentences WHERE suggestion_id IN ({own} = 'kind')),
+        f"""WITH said AS (SELECT wording FROM sentences WHERE suggestion_id IN ({own} = 'kind')
+            UNION {own} = 'admitted'),
         keys AS ({own} = 'group' UNION SELECT wording FROM said
             UNION SELECT mention FROM mentions WHERE wording IN said)
         SELECT coalesce(group_id, 'g' || target) FROM keys LEFT JOIN mentions ON mention = target
         UNION SELECT value FROM corrections WHERE subject = 'group' AND target IN keys
         UNION SELECT json_extract(detail, '$.from') FROM corrections WHERE change = :change
-        UNION SELECT group_id FROM group_themes WHERE theme = :added
+        UNION SELECT group_id FROM group_themes WHERE {_IS_ADDED}
         UNION {own} IN ('title', 'status', 'theme')""",
         {"change": change, "added": added_theme(change)},
     ).fetchall()
@@ -171,7 +180,7 @@ def touched_by(db: sqlite3.Connection, change: int) -> Touched:
 def _repeated(db: sqlite3.Connection, rows: Sequence[Row]) -> int | None:
     changes = []
     for row in rows:
-        now = in_force(db, row.subject, row.target)
+        now = users_own(db, row.subject, row.target)
         if not now or now["value"] != row.value:
             return None
         # Handling a thread again after new posts, or judging under another pack, says more.

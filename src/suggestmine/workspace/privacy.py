@@ -129,8 +129,8 @@ class _Anonymous(Privacy):
         return _mask(match) if _handle(match[1]) in self._handles else match[0]
 
 
-def privacy_of(db: sqlite3.Connection) -> Privacy:
-    if not get_setting(db, "anonymise"):
+def privacy_of(db: sqlite3.Connection, *, anonymise: bool = False) -> Privacy:
+    if not (anonymise or get_setting(db, "anonymise")):
         return Privacy()
     authors = db.execute("SELECT DISTINCT author FROM records WHERE author IS NOT NULL")
     sharers: dict[str, dict[str, int]] = defaultdict(dict)

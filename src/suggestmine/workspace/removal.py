@@ -71,6 +71,7 @@ def _remove(db: sqlite3.Connection, target: Target) -> None:
         + [mention for wording, mention in keys if wording in wordings]
         + [group for group, _ in members if group not in living],
     )
+    db.execute("DELETE FROM model_replies")
     demand_erasing(db)
 
 
@@ -157,17 +158,18 @@ def _labels_of(db: sqlite3.Connection, uids: dict[int, str]) -> list[tuple[int, 
 
 
 def _quoting_titles(db: sqlite3.Connection) -> set[tuple[int, str]]:
-    """What the user typed, as (correction, sentence), where a record has that very sentence."""
+    """What the user typed, as (correction, sentence), where a record has that very sentence. A
+    language model wrote from the records, so each of its words counts too."""
     typed = db.execute(
-        "SELECT correction, value FROM corrections"
+        "SELECT correction, value, json_extract(detail, '$.by_model') FROM corrections"
         " WHERE subject IN ('title', 'theme_title', 'need')"
     ).fetchall()
     is_said = "SELECT 1 FROM passage_words WHERE passage_words MATCH ?"
     return {
         (correction, sentence)
-        for correction, value in typed
-        for sentence in split_sentences(value)
-        if len(words(sentence)) >= _WORDS_OF_A_QUOTE
+        for correction, value, is_models in typed
+        for sentence in (*split_sentences(value), *(words(value) if is_models else ()))
+        if len(words(sentence)) >= (1 if is_models else _WORDS_OF_A_QUOTE)
         and db.execute(is_said, (f'"{" ".join(words(sentence))}"',)).fetchone()
     }
 

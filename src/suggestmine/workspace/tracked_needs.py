@@ -68,7 +68,7 @@ def vector_pages(db: sqlite3.Connection) -> Iterator[tuple[list[str], Floats]]:
 def found_among(db: sqlite3.Connection, keys: Sequence[str]) -> list[sqlite3.Row]:
     """Each finding that has one of these mentions."""
     return db.execute(
-        "SELECT suggestion_id, mention, group_id, kind, is_moved FROM found_mentions WHERE wording"
+        "SELECT suggestion_id, mention, group_id, kind FROM found_mentions WHERE wording"
         " IN (SELECT wording FROM json_each(?1) CROSS JOIN mentions ON mention = value)"
         " AND mention IN (SELECT value FROM json_each(?1))",
         (json.dumps(list(keys)),),
@@ -77,12 +77,13 @@ def found_among(db: sqlite3.Connection, keys: Sequence[str]) -> list[sqlite3.Row
 
 def collect(db: sqlite3.Connection, need: TrackedNeed, keys: Sequence[str]) -> None:
     """But for tips, and what the user has placed herself or has in a group that she named."""
-    named = "SELECT target FROM corrected WHERE subject IN ('title', 'status') AND value != ''"
-    hers = {group_id for (group_id,) in db.execute(named)} - {need.group_id}
+    said = "SELECT target FROM corrected_by_user WHERE value != '' AND subject IN"
+    hers = {group_id for (group_id,) in db.execute(f"{said} ('title', 'status')")} - {need.group_id}
+    placed = {key for (key,) in db.execute(f"{said} ('group')")}
     free = {
         row["mention"]: row["group_id"]
         for row in found_among(db, keys)
-        if row["kind"] != "tip" and not row["is_moved"] and row["group_id"] not in hers
+        if row["kind"] != "tip" and row["mention"] not in placed and row["group_id"] not in hers
     }
     inherit_theme(db, need.group_id, free.values())
     add_rows(db, need.change, moves(free, need.group_id, collected=True))

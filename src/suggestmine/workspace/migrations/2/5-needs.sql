@@ -35,7 +35,7 @@ CREATE TABLE group_themes (group_id TEXT PRIMARY KEY, theme TEXT NOT NULL) WITHO
 CREATE VIEW findings AS
 SELECT
     s.suggestion_id, s.sentence, s.passage, p.record, s.start, s.end, s.text, s.wording, s.score,
-    nullif(coalesce(k.value, s.kind, s.near_kind), 'suggestion') AS kind,
+    nullif(coalesce(k.value, s.kind, s.near_kind, a.value), 'suggestion') AS kind,
     k.value IS NOT NULL AS is_corrected,
     coalesce(w.area, s.domain) AS domain,
     coalesce(g.value, m.group_id, 'g' || s.wording) AS group_id,
@@ -48,7 +48,10 @@ LEFT JOIN wordings AS w USING (wording)
 LEFT JOIN mentions AS m ON m.mention = s.wording
 LEFT JOIN corrected AS k ON k.subject = 'kind' AND k.target = s.suggestion_id
 LEFT JOIN corrected AS g ON g.subject = 'group' AND g.target = s.wording
-WHERE coalesce(k.value != 'none', s.found OR s.near_kind NOTNULL AND m.group_id NOTNULL);
+LEFT JOIN corrected AS a ON a.subject = 'admitted' AND a.target = s.wording
+WHERE coalesce(
+    k.value != 'none', s.found OR s.near_kind NOTNULL AND m.group_id NOTNULL OR a.value NOTNULL
+);
 
 -- Each finding's mentions. One that no model has read yet is a single mention.
 CREATE VIEW found_mentions AS
