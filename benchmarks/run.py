@@ -9,6 +9,7 @@ from pathlib import Path
 
 import acts
 import corrections
+import languages
 import mining
 import reading
 import report
@@ -28,6 +29,7 @@ PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "peers": mining.side_by_side,
     "bertopic": mining.beside_bertopic,
     "scaling": mining.scaling,
+    "languages": languages.foreign_file,
     "grouping": _grouping,
     "training": training.training,
     "acts": lambda data: iter([f"- {acts.measure_acts(data).describe()}"]),

@@ -23,14 +23,14 @@ def rows():
     ]
 
 
-def save_encoder(folder, family="bert"):
+def save_encoder(folder, family="bert", layers=2):
     words = sorted({word for row in rows() for word in row["text"].split()})
     vocabulary = {word: n for n, word in enumerate(["[UNK]", "[PAD]", "[CLS]", "[SEP]", *words])}
     tokenizer = Tokenizer(models.WordLevel(vocabulary, unk_token="[UNK]"))
     tokenizer.normalizer = normalizers.Lowercase()
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
-    sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
+    sizes = {"hidden_size": 32, "num_hidden_layers": layers, "num_attention_heads": 4}
     sizes |= {"hidden_dim" if family == "distilbert" else "intermediate_size": 64}
     config = transformers.AutoConfig.for_model(
         family, vocab_size=len(vocabulary), pad_token_id=1, initializer_range=0.2, **sizes

@@ -1,11 +1,12 @@
 """transformers, our torch network and our ONNX graph compute the same thing."""
 
 import numpy as np
+import onnx
 import pytest
 import torch
 from tiny import save_encoder
 
-from suggestmine.encoder.graph import WEIGHT_LIMIT, build_stage, quantise_columns
+from suggestmine.encoder.graph import WEIGHT_LIMIT, build_stage, quantise_columns, write_words
 from suggestmine.encoder.locating import locate
 from suggestmine.encoder.packs import head_depths
 from suggestmine.encoder.runtime import RunOptions, open_session
@@ -33,7 +34,9 @@ SENTENCES = [
 def test_the_bare_graph_matches_transformers(tmp_path, family):
     reference = save_encoder(tmp_path, family)
     encoder = read_weights(tmp_path)
-    stage = open_session(build_stage(encoder, {}, range(2), int8=False).SerializeToString())
+    write_words(encoder, tmp_path)
+    onnx.save(build_stage(encoder, {}, range(2), int8=False), tmp_path / "stage.onnx")
+    stage = open_session(tmp_path / "stage.onnx")
     (states,) = stage.run(None, {"ids": IDS, "types": np.zeros_like(IDS)})
     with torch.no_grad():
         expected = reference(torch.tensor(IDS)).last_hidden_state

@@ -11,12 +11,15 @@ NAMES = (
     "acts",
     "needs",
     "groups",
+    "languages",
     "few-labels",
     "paper-pack",
     "general-pack",
     "needs-pack",
+    "multilingual-pack",
     "acts-pack",
 )
+_HAVE_QUICK = ("suggestions", "acts", "languages")
 
 
 def run_reproduction(
@@ -35,8 +38,8 @@ def run_reproduction(
         raise InputError(f'nothing named "{name}" to reproduce. Use one of: {", ".join(NAMES)}.')
     if not data.is_dir():
         raise InputError(f"{data}: no such folder. Clone the data as docs/reproduce.md says.")
-    if (only and name != "suggestions") or (quick and name not in ("suggestions", "acts")):
-        raise InputError("--only is for suggestions, and --quick for suggestions and acts.")
+    if (only and name != "suggestions") or (quick and name not in _HAVE_QUICK):
+        raise InputError(f"--only is for suggestions, and --quick for {', '.join(_HAVE_QUICK)}.")
     exports = Path(exports) if exports else data.resolve().parent / "exports"
     if name == "suggestions":
         from suggestmine.reproduce import suggestions
@@ -55,6 +58,11 @@ def run_reproduction(
         from suggestmine.reproduce.needs import measuring
 
         measuring.run(data, output, mine, progress)
+    elif name == "languages":
+        from suggestmine.api.classifying import predict
+        from suggestmine.reproduce import languages
+
+        languages.run(data, output, predict, progress, quick=quick)
     elif name == "groups":
         from suggestmine.reproduce import minibar_groups
 
@@ -66,12 +74,20 @@ def run_reproduction(
 def _train(name: str, data: Path, exports: Path, output: Path, progress: Progress) -> None:
     require_extra("train", "torch")
     from suggestmine.reproduce import few_labels
-    from suggestmine.reproduce.packs import general, needs_recipe, own_labels, paper
+    from suggestmine.reproduce.packs import (
+        general,
+        multilingual_recipe,
+        needs_recipe,
+        own_labels,
+        paper,
+    )
 
     if name == "few-labels":
         few_labels.run(data, output, progress)
     elif name == "needs-pack":
         needs_recipe.train(own_labels.Sources(data, exports), output, progress)
+    elif name == "multilingual-pack":
+        multilingual_recipe.train(own_labels.Sources(data, exports), output, progress)
     elif name == "paper-pack":
         paper.train_paper(data, output, progress)
     else:

@@ -12,7 +12,7 @@ from suggestmine.text.normalise import short_hash
 
 STUDENT_FILE = "student.onnx"
 # Raise this when graph.py changes what it writes, so that cached models are built again.
-_GRAPH_VERSION = 2
+_GRAPH_VERSION = 3
 
 
 def assembled_folder(
@@ -48,7 +48,7 @@ def assemble(
 def _write_stages(
     encoder_folder: Path, pack: Pack | None, int8: bool, layers: int | None, folder: Path
 ) -> None:
-    from suggestmine.encoder.graph import build_stage
+    from suggestmine.encoder.graph import build_stage, write_words
     from suggestmine.encoder.student_graph import build_student
     from suggestmine.encoder.weights import read_weights
 
@@ -65,4 +65,5 @@ def _write_stages(
     folder.mkdir(exist_ok=True)
     for name, stage in stages.items():
         (folder / name).write_bytes(stage.SerializeToString())
+    write_words(encoder, folder)
     shutil.copyfile(encoder_folder / "tokenizer.json", folder / "tokenizer.json")

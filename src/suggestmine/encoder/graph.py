@@ -8,6 +8,7 @@ that is more exact, and makes a sentence's score independent of its neighbours.
 """
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,13 @@ from numpy.typing import NDArray
 from onnx import ModelProto, TensorProto
 
 from suggestmine.encoder.graph_builder import GraphBuilder
-from suggestmine.encoder.weights import EncoderWeights
+from suggestmine.encoder.weights import EncoderWeights, with_changes
 
 # Without VNNI, x86 adds two u8 x s8 products in 16 bits. 255 * 64 * 2 fits; 8-bit weights don't.
 WEIGHT_LIMIT = 64
 # What GELU's lowest value, -0.17, may need below zero when a token's highest is at least 2.
 _GELU_ZERO, _GELU_MIN_PEAK = 20, 2.0
+_WORDS_FILE, _WORDS_AT_ONCE = "words.f16", 16384
 
 
 def quantise_columns(matrix: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
@@ -45,6 +47,14 @@ def build_stage(
     return graph.model()
 
 
+def write_words(encoder: EncoderWeights, folder: Path) -> None:
+    """The table that a first stage in this folder looks its tokens up in."""
+    table = encoder.tensors["words.weight"]
+    with (folder / _WORDS_FILE).open("wb") as file:
+        for start in range(0, len(table), _WORDS_AT_ONCE):
+            file.write(table[start : start + _WORDS_AT_ONCE].astype("<f2").tobytes())
+
+
 def build_product(weight: NDArray[Any], *, after_gelu: bool = False) -> ModelProto:
     """`states` times the transpose of one frozen matrix, in the same int8 arithmetic."""
     graph = _Graph(EncoderWeights({"only.weight": weight}, 0, 0, 0.0), {}, int8=True)
@@ -57,16 +67,13 @@ class _Graph(GraphBuilder):
     def __init__(
         self, encoder: EncoderWeights, adapted: Mapping[str, NDArray[Any]], int8: bool
     ) -> None:
-        super().__init__({**encoder.tensors, **adapted})
-        for name in (n.removesuffix(".change_up") for n in adapted if n.endswith(".change_up")):
-            change = self.tensors[f"{name}.change_up"] @ self.tensors[f"{name}.change_down"]
-            self.tensors[f"{name}.weight"] = self.tensors[f"{name}.weight"] + change
+        super().__init__(with_changes({**encoder.tensors, **adapted}))
         self._encoder = encoder
         self._int8 = int8
 
     def embed(self) -> str:
         ids, types = (self.input(name, TensorProto.INT64) for name in ("ids", "types"))
-        words = self.look_up(self.tensors["words.weight"], ids)
+        words = self.look_up_in_file(_WORDS_FILE, self.tensors["words.weight"].shape, ids)
         length = self.op("Shape", ids, start=1)
         start = self.constant(np.array([0], np.int64))
         positions = self.op("Slice", self.tensor("positions.weight"), start, length, start)

@@ -1,6 +1,6 @@
 """Write an ONNX graph an operator at a time. Each method returns the name of its result."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,8 +30,18 @@ class GraphBuilder:
 
     def look_up(self, table: NDArray[Any], ids: str) -> str:
         # Half precision halves the file, most of which is this table.
-        rows = self.op("Gather", self.constant(table.astype(np.float16)), ids)
-        return self.op("Cast", rows, to=TensorProto.FLOAT)
+        return self._rows(self.constant(table.astype(np.float16)), ids)
+
+    def look_up_in_file(self, file: str, shape: Sequence[int], ids: str) -> str:
+        """In a file of half-precision rows beside the model. ONNX Runtime maps it into memory, so
+        the words that no text has cost nothing."""
+        table = self._graph.initializer.add(name=file, data_type=TensorProto.FLOAT16, dims=shape)
+        table.data_location = TensorProto.EXTERNAL
+        table.external_data.add(key="location", value=file)
+        return self._rows(file, ids)
+
+    def _rows(self, table: str, ids: str) -> str:
+        return self.op("Cast", self.op("Gather", table, ids), to=TensorProto.FLOAT)
 
     def linear(self, value: str, name: str) -> str:
         return self.op("Add", self.matmul(value, name), self.tensor(f"{name}.bias"))

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -30,6 +30,7 @@ class Pack:
     encoder: EncoderSource | None
     settings: dict[str, Any]  # labels, thresholds and whatever else its task needs
     weights_hash: str
+    other_tasks: Sequence[str] = ()  # that the same pass of the encoder serves
 
     @property
     def fingerprint(self) -> str:
@@ -55,7 +56,8 @@ def load_pack(name: str | Path, task: str) -> Pack:
                 f"{folder}: pack format {manifest['format']} is newer than this suggestmine "
                 f"reads ({PACK_FORMAT}). Upgrade suggestmine."
             )
-        if manifest["task"] != task:
+        others = tuple(manifest.get("other_tasks", ()))
+        if task not in (manifest["task"], *others):
             raise InputError(
                 f"{name}: this pack is for {manifest['task']}. Give a pack for {task}."
             )
@@ -65,7 +67,7 @@ def load_pack(name: str | Path, task: str) -> Pack:
         if encoder and set(encoder.hashes) != set(ENCODER_FILES):
             raise ValueError("the encoder's hashes are incomplete")
         settings = dict(manifest["settings"])
-        return Pack(manifest["name"], folder, encoder, settings, manifest["weights_sha256"])
+        return Pack(manifest["name"], folder, encoder, settings, manifest["weights_sha256"], others)
 
 
 @contextmanager
@@ -104,6 +106,7 @@ def write_pack(
     settings: Mapping[str, Any],
     weights: Mapping[str, NDArray[Any]],
     card: str,
+    other_tasks: Sequence[str] = (),
 ) -> None:
     """Write the pack beside its place and swap it in, so an earlier one is never half replaced."""
     check_pack_target(folder)
@@ -115,6 +118,7 @@ def write_pack(
     manifest = {
         "format": PACK_FORMAT,
         "task": task,
+        "other_tasks": list(other_tasks),
         "name": folder.name,
         "encoder": asdict(encoder) if encoder else None,
         "weights_sha256": sha256(draft / _WEIGHTS),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 import onnxruntime
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from suggestmine.encoder.assembly import STUDENT_FILE, assemble
 from suggestmine.encoder.locating import EncoderSource
 from suggestmine.encoder.packs import Pack
+from suggestmine.encoder.relay import Relay
 from suggestmine.encoder.tokens import Window, Windower
 from suggestmine.errors import InputError, SetupError
 
@@ -34,6 +36,28 @@ class RunOptions:
     thorough: bool = False  # every layer for every sentence
 
 
+class _Loaded:
+    def __init__(self, folder: Path, provider: str) -> None:
+        try:
+            self.windower = Windower(folder / "tokenizer.json")
+            self.stages = [open_session(path, provider) for path in sorted(folder.glob("stage-*"))]
+            student = folder / STUDENT_FILE
+            self.student = open_session(student, provider) if student.exists() else None
+            started = self.stages[0].get_providers()
+        except Exception as error:  # both libraries raise bare Exception for a bad file
+            cause = str(error).split("\n")[0]
+            raise SetupError(
+                f"{folder}: the cached model can't be loaded ({cause}). Delete this folder."
+            ) from error
+        if provider not in started:
+            raise SetupError("CUDA failed to start. Check the driver, or use --device cpu.")
+        self.relay = Relay(self.stages)
+
+
+# A pack that serves two tasks is loaded once: a multilingual tokenizer alone takes 300 MB.
+_IN_USE: WeakValueDictionary[Path, _Loaded] = WeakValueDictionary()
+
+
 class Runtime:
     """The stages of one assembled model, with its tokenizer."""
 
@@ -49,19 +73,9 @@ class Runtime:
         folder = assemble(
             source, pack, int8=options.device == "cpu", offline=options.offline, layers=layers
         )
-        try:
-            self.windower = Windower(folder / "tokenizer.json")
-            self.stages = [open_session(path, provider) for path in sorted(folder.glob("stage-*"))]
-            student = folder / STUDENT_FILE
-            self.student = open_session(student, provider) if student.exists() else None
-            started = self.stages[0].get_providers()
-        except Exception as error:  # both libraries raise bare Exception for a bad file
-            cause = str(error).split("\n")[0]
-            raise SetupError(
-                f"{folder}: the cached model can't be loaded ({cause}). Delete this folder."
-            ) from error
-        if provider not in started:
-            raise SetupError("CUDA failed to start. Check the driver, or use --device cpu.")
+        self._loaded = _IN_USE[folder] = _IN_USE.get(folder) or _Loaded(folder, provider)
+        self.windower, self.stages = self._loaded.windower, self._loaded.stages
+        self.student, self.relay = self._loaded.student, self._loaded.relay
         self._batch_tokens = _BATCH_TOKENS[options.device]
         self._threads = options.threads or _cores()
 

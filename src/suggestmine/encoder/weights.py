@@ -2,8 +2,10 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,10 +58,20 @@ class EncoderWeights:
         return self.tensors["words.weight"].shape[1]
 
 
+def with_changes(tensors: Mapping[str, NDArray[Any]]) -> dict[str, Floats]:
+    """Each matrix plus its change of low rank, where a pack has learnt one."""
+    merged = {name: np.asarray(array, np.float32) for name, array in tensors.items()}
+    for name in (n.removesuffix(".change_up") for n in tensors if n.endswith(".change_up")):
+        change = merged.pop(f"{name}.change_up") @ merged.pop(f"{name}.change_down")
+        merged[f"{name}.weight"] = merged[f"{name}.weight"] + change
+    return merged
+
+
 def read_weights(folder: Path) -> EncoderWeights:
     try:
         config = json.loads((folder / "config.json").read_bytes())
-        stored = load_file(folder / "model.safetensors")
+        # Mapped into memory, the file would count twice.
+        stored = load_file(folder / "model.safetensors", backend="pread")
     except (ValueError, TypeError, SafetensorError) as error:
         raise InputError(
             f"{folder}: not a readable encoder ({error}). Use float32 or float16 safetensors."

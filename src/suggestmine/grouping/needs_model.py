@@ -93,7 +93,8 @@ class NeedsModel:
         """Each text as one mention: a title, or the description of an area."""
 
         def whole(feed: Feed) -> Floats:
-            return np.array([self._pooled(states) for states in _own_tokens(self._states(feed))])
+            states = self._runtime.relay.last_states(feed)
+            return np.array([self._pooled(own) for own in _own_tokens(states)])
 
         windows = self._runtime.windower.windows(texts)
         vectors = np.zeros((len(texts), self.weights["needs.focus.weight"].shape[1]), np.float32)
@@ -101,13 +102,9 @@ class NeedsModel:
             np.add.at(vectors, [windows[index].owner for index in batch], pooled)
         return unit_rows(vectors)
 
-    def _states(self, feed: Feed) -> Floats:
-        (stage,) = self._runtime.stages
-        return stage.run(None, feed)[0]
-
     def _mark(self, feed: Feed) -> list[list[Mention]]:
         """Spans count tokens here."""
-        states = self._states(feed)
+        states = self._runtime.relay.last_states(feed)
         hidden = np.maximum(self._linear(states, "hidden"), 0)
         around = np.concatenate([np.roll(hidden, shift, 1) for shift in (1, 0, -1)], axis=-1)
         states, hidden, around = map(_own_tokens, (states, hidden, around))
@@ -126,7 +123,12 @@ class NeedsModel:
         return [[mention(row, *s) for s in spans] for row, spans in enumerate(best_spans(scores))]
 
     def _pooled(self, states: Floats) -> Floats:
-        return np.exp(_log_softmax(states @ self.weights["needs.focus.weight"][0])) @ states
+        pooled = np.exp(_log_softmax(states @ self.weights["needs.focus.weight"][0])) @ states
+        if "needs.space.weight" not in self.weights:
+            return pooled
+        # This pack has another encoder, and has learnt to give the `needs` pack's vectors.
+        bent = self._linear(np.maximum(self._linear(pooled, "space_in"), 0), "space_out")
+        return self._linear(pooled, "space") + bent
 
     def _linear(self, values: Floats, name: str) -> Floats:
         return values @ self.weights[f"needs.{name}.weight"].T + self.weights[f"needs.{name}.bias"]

@@ -142,23 +142,25 @@ class Classifier:
 
     def _cascade(self, feed: Feed) -> NDArray[Any]:
         """Run the stages in turn, dropping the sentences that an early head is sure about."""
-        going = np.arange(len(feed["ids"]))
-        has_cue = (np.isin(feed["ids"], self._cue_ids) & (feed["types"] == 0)).any(axis=1)
-        answers = self._blank(len(going))
-        for stage, margin in zip(
-            self.runtime.stages, [*self.rules.exit_margins, None], strict=True
-        ):
+        ids, going = feed["ids"], np.arange(len(feed["ids"]))
+        has_cue = (np.isin(ids, self._cue_ids) & (feed["types"] == 0)).any(axis=1)
+        has_context, answers = feed["types"].any(axis=1), self._blank(len(going))
+        steps = zip(self.runtime.stages, [*self.rules.exit_margins, None], strict=True)
+        for number, (stage, margin) in enumerate(steps, 1):
             states, logits = stage.run(["states_out", "logits"], feed)
             answers[going] = logits = self.rules.shifted(logits)
+            unsure = np.full(len(going), stage is not self.runtime.stages[-1])
             if margin is not None and not self.options.thorough:
                 unsure = self.rules.certainty(logits) < margin
                 if stage not in self.runtime.stages[-2:]:
                     is_other = self.rules.suggestion.margin(suggestion_odds(logits)) < 0
                     unsure |= has_cue[going] & is_other
-                going, states = going[unsure], states[unsure]
-                if not len(going):
-                    break
-            feed = {"states": states}
+            if self.pack.other_tasks:  # its mentions will be marked, and that reads no context
+                wanted = ~unsure & ~has_context[going] & self.rules.may_be_finding(logits)
+                self.runtime.relay.leave(ids[going[wanted]], number, states[wanted])
+            going, feed = going[unsure], {"states": states[unsure]}
+            if not len(going):
+                break
         return answers
 
     def _blank(self, rows: int) -> Floats:

@@ -87,6 +87,10 @@ class DecisionRules:
             margin = np.maximum(margin, self.problem.margin(problem_odds(logits)))
         return margin
 
+    def may_be_finding(self, logits: NDArray[Any]) -> NDArray[np.bool_]:
+        """A finding or a near miss, at the pack's own thresholds."""
+        return self.finding_margin(logits) > -_NEAR_MISS_ODDS
+
     def certainty(self, logits: NDArray[Any]) -> NDArray[Any]:
         """How far the verdict is from being another one, in log odds."""
         margin = self.suggestion.margin(suggestion_odds(logits))

@@ -18,10 +18,10 @@ def use_int8(network: AdaptedEncoder) -> None:
     for layer in network.layers:
         for name, part in list(layer.named_children()):
             if isinstance(part, nn.Linear) and not part.weight.requires_grad:
-                setattr(layer, name, _Int8Linear(part, after_gelu=name == "down"))
+                setattr(layer, name, Int8Linear(part, after_gelu=name == "down"))
 
 
-class _Int8Linear(nn.Module):
+class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, after_gelu: bool) -> None:
         super().__init__()
         weight = linear.weight.numpy()

@@ -63,21 +63,14 @@ class NeedsNetwork(AdaptedEncoder):
     def token_states(self, texts: Sequence[list[int]]) -> Tensor:
         """(tokens, width): every text's, one after another. Texts share rows of one length and
         can't see each other: a processor builds its kernels anew for each shape."""
-        free: list[int] = []
-        starts = [0] * len(texts)
-        for number in sorted(range(len(texts)), key=lambda number: -len(texts[number])):
-            length = len(texts[number])
-            row = next((row for row, room in enumerate(free) if room >= length), len(free))
-            free += [ROW_TOKENS] * (row == len(free))
-            starts[number] = (row + 1) * ROW_TOKENS - free[row]
-            free[row] -= length
+        starts, rows = packed_starts([len(text) for text in texts])
         tokens = [
             (start + position, token, position, owner)
             for owner, (start, text) in enumerate(zip(starts, texts, strict=True), 1)
             for position, token in enumerate(text)
         ]
         table = torch.tensor(tokens, device=self.words.weight.device).T
-        packed = table.new_zeros(3, len(free) * ROW_TOKENS).index_copy(1, table[0], table[1:])
+        packed = table.new_zeros(3, rows * ROW_TOKENS).index_copy(1, table[0], table[1:])
         ids, positions, owners = packed.unflatten(1, (-1, ROW_TOKENS))
         states = self.words(ids) + self.positions(positions) + self.types.weight[0]
         states, visible = (
@@ -87,3 +80,16 @@ class NeedsNetwork(AdaptedEncoder):
         for layer in self.layers:
             states = layer(states, visible)
         return states.flatten(0, 1)[table[0]].float()
+
+
+def packed_starts(lengths: Sequence[int]) -> tuple[list[int], int]:
+    """Where each text starts when all share rows of ROW_TOKENS, and how many rows that takes."""
+    free: list[int] = []
+    starts = [0] * len(lengths)
+    for number in sorted(range(len(lengths)), key=lambda number: -lengths[number]):
+        length = lengths[number]
+        row = next((row for row, room in enumerate(free) if room >= length), len(free))
+        free += [ROW_TOKENS] * (row == len(free))
+        starts[number] = (row + 1) * ROW_TOKENS - free[row]
+        free[row] -= length
+    return starts, len(free)

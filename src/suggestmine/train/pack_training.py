@@ -13,7 +13,7 @@ from suggestmine.encoder.locating import identify, locate
 from suggestmine.encoder.packs import check_pack_target, head_depths, write_pack
 from suggestmine.encoder.runtime import RunOptions
 from suggestmine.encoder.tokens import Windower
-from suggestmine.encoder.weights import EncoderWeights, read_weights
+from suggestmine.encoder.weights import EncoderWeights, read_weights, with_changes
 from suggestmine.metrics import BinaryScores, binary_scores, prevalence_weights
 from suggestmine.progress import QUIET, Progress
 from suggestmine.suggestions.classifier import TASK, Classifier
@@ -70,7 +70,10 @@ def train_pack(
     domains = base.rules.domains if base and set(own_domains) <= set(base.rules.domains) else None
     domains = own_domains if domains is None else domains
     torch.manual_seed(settings.seed)
-    network = _network(read_weights(folder), domains, settings, base, early_exits)
+    changes = {n: w for n, w in base.pack.weights().items() if ".change_" in n} if base else {}
+    encoder = read_weights(folder)
+    encoder = replace(encoder, tensors=with_changes(encoder.tensors | changes))
+    network = _network(encoder, domains, settings, base, early_exits)
 
     windower = Windower(folder / "tokenizer.json")
     datasets = [
@@ -96,7 +99,8 @@ def train_pack(
         task=TASK,
         encoder=source,
         settings=asdict(rules),
-        weights={n: p.detach().cpu().half().numpy() for n, p in network.trainable().items()},
+        weights=changes
+        | {n: p.detach().cpu().half().numpy() for n, p in network.trainable().items()},
         card=write_card(path.name, source.name, settings, rules, training, result),
     )
     checkpoint.path.unlink(missing_ok=True)
@@ -124,14 +128,15 @@ def _network(
             encoder, outputs, settings.adapter_width, exits if early_exits else ()
         )
     learnt = {name: torch.tensor(array).float() for name, array in base.pack.weights().items()}
-    *exits, _ = head_depths(learnt)
-    width = len(learnt["layers.0.mix_adapter.down.bias"])
+    *exits, last = head_depths(learnt)
+    width = len(learnt[f"heads.{last}.adapter.down.bias"])
     network = AdaptedEncoder(encoder, outputs, width, exits)
     with torch.no_grad():
         for name, parameter in network.trainable().items():
             # With new domains, only the rows for kinds carry over in the output layers.
             kept = len(KINDS) if ".out." in name and domains != base.rules.domains else None
-            parameter[:kept] = learnt[name][:kept]
+            if name in learnt:  # `multilingual` has changes to the encoder, and no adapters yet
+                parameter[:kept] = learnt[name][:kept]
     return network
 
 

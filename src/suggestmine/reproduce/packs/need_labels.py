@@ -22,15 +22,16 @@ _MARKED = re.compile(r"\[([^\[\]]+)\](?:\(([\w-]+)\))?")
 
 
 def labelled_sets(sources: Sources) -> list[NeedSet]:
-    sets = []
-    for path in labelled_paths():
-        rows = label_rows(path)
-        sentences = [
-            MarkedSentence(e.text, str(e.kind), _marks(row["mentions"]), row["record"], e.context)
-            for row, e in zip(rows, resolve(sources, rows[0]["file"], rows), strict=True)
-        ]
-        sets.append(NeedSet(path.stem, _needs(_lines(path.with_suffix(".needs.txt"))), sentences))
-    return sets
+    return [labelled_set(sources, path) for path in labelled_paths()]
+
+
+def labelled_set(sources: Sources, path: Path) -> NeedSet:
+    rows = label_rows(path)
+    sentences = [
+        MarkedSentence(e.text, str(e.kind), _marks(row["mentions"]), row["record"], e.context)
+        for row, e in zip(rows, resolve(sources, rows[0]["file"], rows), strict=True)
+    ]
+    return NeedSet(path.stem, _needs(_lines(path.with_suffix(".needs.txt"))), sentences)
 
 
 def labelled_paths() -> list[Path]:
@@ -38,16 +39,17 @@ def labelled_paths() -> list[Path]:
 
 
 def written_sets() -> list[NeedSet]:
-    sets = []
-    for path in sorted(in_clone(LABELS / "needs" / "written").glob("*.txt")):
-        lines, sentences, latest = _lines(path), [], ""
-        for line in lines:
-            if line.startswith("@"):
-                (latest,) = _needs([line])
-            else:
-                sentences.append(_written(KIND_OF_LETTER[line[0]], line[2:], latest))
-        sets.append(NeedSet(path.stem, _needs(lines), sentences))
-    return sets
+    return list(map(written_set, sorted(in_clone(LABELS / "needs" / "written").glob("*.txt"))))
+
+
+def written_set(path: Path) -> NeedSet:
+    lines, sentences, latest = _lines(path), [], ""
+    for line in lines:
+        if line.startswith("@"):
+            (latest,) = _needs([line])
+        else:
+            sentences.append(written_sentence(KIND_OF_LETTER[line[0]], line[2:], latest))
+    return NeedSet(path.stem, _needs(lines), sentences)
 
 
 def plain_titles() -> dict[str, str]:
@@ -63,7 +65,7 @@ def texts_of_test_sets(data: Path) -> list[str]:
     return [*texts, *(sentence for text in texts for sentence in split_sentences(text))]
 
 
-def _written(kind: str, marked: str, latest_need: str) -> MarkedSentence:
+def written_sentence(kind: str, marked: str, latest_need: str) -> MarkedSentence:
     if int(short_hash(marked), 16) % 5 == 0:  # people use fewer commas than a model does
         marked = marked.replace(", ", " ")
     text, marks, done = "", [], 0
