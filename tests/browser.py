@@ -1,5 +1,6 @@
 """Headless Chromium and Firefox, for the tests of both pages."""
 
+import csv
 import shutil
 from contextlib import contextmanager
 
@@ -54,3 +55,10 @@ def watched_page(browser, allowed):
     yield page
     page.close()
     assert not faults
+
+
+def saved(page, within="main"):
+    with page.expect_download() as download:
+        page.locator(within).get_by_role("button", name="Save as CSV").click()
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from suggestmine.api.acts import evaluate_acts, label_acts, train_acts
+    from suggestmine.api.assisting import mcp
     from suggestmine.api.classifying import evaluate, group, predict
     from suggestmine.api.comparing import compare
     from suggestmine.api.explaining import explain_text, keywords
@@ -45,6 +46,7 @@ __all__ = [
     "groups",
     "keywords",
     "label_acts",
+    "mcp",
     "mentions",
     "mine",
     "mine_to_parquet",
@@ -65,6 +67,7 @@ _HOMES = {
     "progress": ("Progress",),
     "readers": ("ReadOptions",),
     "train.settings": ("TrainSettings",),
+    "api.assisting": ("mcp",),
     "api.classifying": ("evaluate", "group", "predict"),
     "api.comparing": ("compare",),
     "api.explaining": ("explain_text", "keywords"),

@@ -1,10 +1,9 @@
 """The page works its figures out under the filters; they must be those that Python gives."""
 
-import csv
 from dataclasses import replace
 
 import pytest
-from browser import HOSTILE
+from browser import HOSTILE, saved
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 from workspaces import DARK, FOUND, PDF, PDF_AGAIN, PRAISE, add_run, customers, review, reviews
@@ -20,13 +19,6 @@ from suggestmine.workspace.store import open_workspace
 TITLES = ".row h3 > :first-child"
 PEOPLE = ".row .share span"
 SAVED_DIGITS = 1e-6
-
-
-def saved(page, within="main"):
-    with page.expect_download() as download:
-        page.locator(within).get_by_role("button", name="Save as CSV").click()
-    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def contents_of(folder):

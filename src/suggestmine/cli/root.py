@@ -14,6 +14,7 @@ from suggestmine.cli.evaluate import evaluate
 from suggestmine.cli.explain import explain
 from suggestmine.cli.group import group
 from suggestmine.cli.keywords import keywords
+from suggestmine.cli.mcp import mcp
 from suggestmine.cli.mine import mine
 from suggestmine.cli.predict import predict
 from suggestmine.cli.refine import refine
@@ -34,7 +35,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (*_FOR_FEEDBACK, *_FOR_MODELS):
+for command in (*_FOR_FEEDBACK, mcp, *_FOR_MODELS):
     app.command()(command)
 app.add_typer(fetch.app, name="fetch")
 app.add_typer(acts.app, name="acts")

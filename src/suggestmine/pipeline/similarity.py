@@ -31,8 +31,15 @@ _PAGE = 1000
 class Similarity:
     """It keeps the model and the entries in memory, so later searches are quick."""
 
-    def __init__(self, options: RunOptions | None = None, progress: Progress = QUIET) -> None:
-        self._options, self._progress = options, progress
+    def __init__(
+        self,
+        options: RunOptions | None = None,
+        progress: Progress = QUIET,
+        *,
+        may_index: bool = True,
+    ) -> None:
+        """Unless it `may_index`, a search writes nothing, and misses what has no entry."""
+        self._options, self._progress, self._may_index = options, progress, may_index
         self._state: tuple[object, ...] | None = None
         self._subjects: list[stored.Subject] = []
         self._index: Index | None = None
@@ -66,7 +73,7 @@ class Similarity:
                 f"the query has {len(query):,} characters, and the limit is {MAX_QUERY_CHARS:,}. "
                 "Keep the question and the lines that show the error."
             )
-        if stored.state_of_entries(db) != self._state:
+        if self._may_index and stored.state_of_entries(db) != self._state:
             self._add_entries(db, only_threads=False)
         with transaction(db, write=False):
             self._load(db)

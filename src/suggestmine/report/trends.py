@@ -16,6 +16,7 @@ from suggestmine.workspace.store import Database
 
 _WINDOW_DAYS = (7, 14, 30, 60, 90, 180, 365, 730)
 _MIN_SHARE, _MAX_SHARE = 0.15, 0.55  # of the dated records, in a recent window
+_USUAL_SHARE = 1 / 3
 _STRAY_SHARE = 0.01  # exports hold a few dates such as 1970-01-01
 
 
@@ -55,6 +56,16 @@ def find_trends(origins: Collection[Origin], groups: Sequence[Group]) -> Trends 
     return Trends(days[0], days[-1], chart_from, list(windows), *_shifts(origins, groups, windows))
 
 
+def usual_shifts(origins: Collection[Origin], groups: Sequence[Group]) -> dict[str, Shift]:
+    """By group, untested, in the window that holds nearest a third of the dated records."""
+    days = sorted(origin.time[:10] for origin in origins if origin.time)
+    if not days or not (windows := _recent_windows(days)):
+        return {}
+    length = min(windows, key=lambda n: abs(_share_since(days, windows[n]) - _USUAL_SHARE))
+    totals = _people(origins, windows[length])
+    return {g.group_id: Shift(length, _counts(g, windows[length], totals)) for g in groups}
+
+
 def since_day(origins: Collection[Origin], group: Group, day: str) -> Comparison:
     """Those who raise it from that day on, against those before."""
     return _counts(group, day, _people(origins, day))
@@ -81,8 +92,12 @@ def _recent_windows(days: list[str]) -> dict[int, str]:
     return {
         length: start
         for length, start in starts.items()
-        if _MIN_SHARE <= 1 - bisect_left(days, start) / len(days) <= _MAX_SHARE
+        if _MIN_SHARE <= _share_since(days, start) <= _MAX_SHARE
     }
+
+
+def _share_since(days: list[str], start: str) -> float:
+    return 1 - bisect_left(days, start) / len(days)
 
 
 def _shifts(

@@ -1,6 +1,8 @@
 """Full-text search over a workspace's records and findings."""
 
 import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 
 from suggestmine.acts import triage
@@ -52,22 +54,35 @@ def search_workspace(
 ) -> list[Hit]:
     """Best match first. Every word must occur, in any form; none is an operator."""
     kind, act = checked_filters(db, kind, act)
-    terms = words(query)
-    if not 0 < len(terms) <= _MAX_QUERY_WORDS:
-        raise InputError(
-            f"the query has {len(terms)} words. Give 1 to {_MAX_QUERY_WORDS}"
-            + (", or use --similar." if terms else ".")
-        )
-    values = {"query": " ".join(f'"{term}"' for term in terms), "kind": kind, "act": act}
+    values = {"query": _expression(query), "kind": kind, "act": act}
     matches = f"({_MATCHES} LIMIT -1) AS m"  # a limit makes SQLite keep a subquery's order
     if kind:
-        return _findings(db, matches, values, limit)
+        return _findings(db, matches, values, query, limit)
     hits = _solutions(db, matches, values, limit) if act == "solution" else {}
     for row in db.execute(f"SELECT * FROM {matches} WHERE {_HAS_ACT}", values):
         if len(hits) >= limit:
             break
         hits.setdefault(row["record"], hit_of(row, _matched_text(row), row["act"]))
     return list(hits.values())[:limit]
+
+
+def texts_with_words(texts: Iterable[str], query: str) -> list[int]:
+    """The indices of those that hold every word, in any form, best match first."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute("CREATE VIRTUAL TABLE texts USING fts5 (text, tokenize = 'porter unicode61')")
+        db.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", enumerate(texts))
+        best = "SELECT rowid FROM texts WHERE texts MATCH ? ORDER BY rank"
+        return [index for (index,) in db.execute(best, (_expression(query),))]
+
+
+def _expression(query: str) -> str:
+    terms = words(query)
+    if not 0 < len(terms) <= _MAX_QUERY_WORDS:
+        raise InputError(
+            f"the query has {len(terms)} words. Give 1 to {_MAX_QUERY_WORDS}"
+            + (", or use --similar." if terms else ".")
+        )
+    return " ".join(f'"{term}"' for term in terms)
 
 
 def checked_filters(
@@ -96,7 +111,7 @@ def _known(name: str, value: str | None, known: list[str] | tuple[str, ...]) -> 
 
 
 def _findings(
-    db: sqlite3.Connection, matches: str, values: dict[str, str | None], limit: int
+    db: sqlite3.Connection, matches: str, values: dict[str, str | None], query: str, limit: int
 ) -> list[Hit]:
     """The finding itself must match, not only the review around it."""
     rows = db.execute(
@@ -104,11 +119,7 @@ def _findings(
         f" WHERE f.kind = :kind AND {_HAS_ACT}",
         values,
     ).fetchall()
-    db.execute("CREATE VIRTUAL TABLE temp.quotes USING fts5 (text, tokenize = 'porter unicode61')")
-    db.executemany("INSERT INTO quotes (rowid, text) VALUES (?, ?)", enumerate(r[0] for r in rows))
-    best = "SELECT rowid FROM quotes WHERE quotes MATCH ? ORDER BY rank LIMIT ?"
-    found = [rows[index] for (index,) in db.execute(best, (values["query"], limit)).fetchall()]
-    db.execute("DROP TABLE temp.quotes")
+    found = [rows[index] for index in texts_with_words([row[0] for row in rows], query)[:limit]]
     return [hit_of(row, row["quote"], row["act"], values["kind"]) for row in found]
 
 
