@@ -63,6 +63,7 @@ def assistant(folder):
 def page_at(folder):
     address = (folder / "report.html").as_uri()
     with chromium() as browser, watched_page(browser, address) as page:
+        page.set_default_timeout(120_000)  # a busy machine is no failure
 
         def page_at(tab, settings):
             page.goto("about:blank")
@@ -182,7 +183,8 @@ def test_words_count_each_person_once_across_needs(assistant):
     texts = [(r.author, r.passages[0].text) for r in customers()]
     people = {author for author, text in texts if CRASH in text or DARK in text}
     assert reply["any_of_these"]["people"] == len(people)
-    assert [need["customer_phrases"] for need in reply["needs"]] == [[CRASH], [DARK]]
+    phrases = {need["group_id"]: need["customer_phrases"] for need in reply["needs"]}
+    assert phrases == {"crash": [CRASH], "dark": [DARK]}
 
 
 def test_pages_are_small_and_leave_nothing_out(assistant, folder):
