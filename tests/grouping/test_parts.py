@@ -12,6 +12,7 @@ from suggestmine.grouping.assignment import Candidate, Closeness, admit, assign_
 from suggestmine.grouping.carrying import carry_ids
 from suggestmine.grouping.marking import span_of
 from suggestmine.grouping.spans import INSIDE, OUTSIDE, START, best_spans
+from suggestmine.grouping.themes import StockThemes, form_themes
 from suggestmine.text.normalise import clipped, wording_of
 
 CLOSENESS = Closeness(centring=0.0, floor=0.6)
@@ -111,3 +112,12 @@ def test_newcomers_follow_a_merge():
 def test_a_fresh_group_never_takes_an_id_that_went_elsewhere():
     groups = carry_ids({"1": "A", "2": "y", "3": "y"}, dict.fromkeys("123", "A"), (), ())
     assert groups["2"] == groups["3"] == "A" != groups["1"]
+
+
+@pytest.mark.parametrize(
+    ("phrase", "name"), [("my seat won't recline", "Recline"), ("it scrolls back", "Navigation")]
+)
+def test_a_rare_name_goes_to_a_theme_only_if_its_people_say_it(phrase, name):
+    vectors, unchanged = rows([1, 0.1], [1, 0.2]), np.eye(2, dtype=np.float32)
+    stock = StockThemes(["Recline", "Navigation"], vectors, [1, 5], unchanged)
+    assert form_themes(rows([1, 0]), np.ones(1, np.float32), [[phrase]], stock) == [name]

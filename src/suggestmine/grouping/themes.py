@@ -4,18 +4,22 @@ The pack projects a need's vector into a space where needs of one theme are clos
 method merges the groups, each counting for its people.
 """
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, compress
 
 import numpy as np
 
 from suggestmine.encoder.embedder import unit_rows
 from suggestmine.encoder.weights import Floats
+from suggestmine.text.normalise import stems
 
 _FEWEST, _MOST, _FOR_TENFOLD_PEOPLE = 6, 14, 3.7
 _LEADING_GROUPS = 400  # form the themes; the rest join the nearest
 _CENTRING = 0.5
-_USUAL_NAME_BONUS = 0.04  # a name that few providers have is seldom right for another
+# A name that few providers have is seldom right for another, unless its people use the word too.
+_USUAL_NAME_BONUS, _SAID_NAME_BONUS, _SAID_BY_SHARE = 0.07, 0.15, 0.1
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,11 @@ class StockThemes:
 
 
 def form_themes(
-    centres: Floats, people: Floats, stock: StockThemes, taken: Collection[str] = ()
+    centres: Floats,
+    people: Floats,
+    phrases: Sequence[Sequence[str]],
+    stock: StockThemes,
+    taken: Collection[str] = (),
 ) -> list[str]:
     """A theme's name for each group, beside the themes whose names are `taken`."""
     points = stock.project(centres)
@@ -42,8 +50,13 @@ def form_themes(
     themes = unit_rows(_ward_centres(points[leading], people[leading], count))
     fits = themes @ unit_rows(stock.vectors - mean).T
     fits += _USUAL_NAME_BONUS * np.log(stock.uses, dtype=np.float32)
+    nearest = (points @ themes.T).argmax(axis=1)
+    for theme, own in enumerate(fits):
+        own += _SAID_NAME_BONUS * _how_said(
+            stock.names, chain(*compress(phrases, nearest == theme))
+        )
     names = _distinct_best(np.where([name in taken for name in stock.names], -np.inf, fits))
-    return [stock.names[names[theme]] for theme in (points @ themes.T).argmax(axis=1)]
+    return [stock.names[names[theme]] for theme in nearest]
 
 
 def join_themes(
@@ -54,6 +67,14 @@ def join_themes(
     shares = np.array([[name == theme for theme in known] for name in names]) * people
     nearest = (points @ unit_rows(shares @ points).T).argmax(axis=1)
     return [theme or names[row] for theme, row in zip(known, nearest, strict=True)]
+
+
+def _how_said(names: Sequence[str], phrases: Iterable[str]) -> Floats:
+    """From 0 to 1 for each name, by how many of the phrases have its least used word."""
+    said = list(map(stems, phrases))
+    users, enough = Counter(chain(*said)), max(1.0, _SAID_BY_SHARE * len(said))
+    counts = [min((users[stem] for stem in stems(name)), default=0) for name in names]
+    return np.minimum(1, np.array(counts, np.float32) / enough)
 
 
 def _distinct_best(fits: Floats) -> dict[int, int]:

@@ -56,7 +56,8 @@ def _sort_into_themes(db: Database, model: NeedsModel, afresh: bool, *, may_form
     is_outgrown = people.sum() >= _GROWTH_FOR_NEW_THEMES * (get_setting(db, "themed") or np.inf)
     if afresh or not any(known) or (may_form and is_outgrown):
         if (free := np.array([theme not in hers for theme in themes.values()])).any():
-            formed = form_themes(centres[free], people[free], model.stock_themes, hers)
+            phrases = [[m.phrase for m in own] for own in compress(groups.values(), free)]
+            formed = form_themes(centres[free], people[free], phrases, model.stock_themes, hers)
             themes.update(zip(compress(groups, free), formed, strict=True))
         descriptions.forget_themes(db)
         put_settings(db, themed=int(people.sum()))
