@@ -8,6 +8,8 @@ import pytest
 from hypothesis import settings
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests import ONNX Runtime before they import us
+# Results must not depend on what is in the cache. Tests of other languages ask for them.
+os.environ["SUGGESTMINE_LANGUAGES"] = "english"
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("quick")

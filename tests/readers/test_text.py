@@ -100,10 +100,6 @@ def test_short_english_is_never_foreign(text):
     assert not is_foreign(text)
 
 
-def test_a_packs_own_language_is_not_foreign():
-    assert not is_foreign("Il faudrait ajouter un mode sombre pour la nuit.", ("en", "fr"))
-
-
 @given(st.text(st.characters(), max_size=40))
 def test_stray_characters_change_no_verdict(noise):
     assert is_foreign("Il faudrait ajouter un mode sombre pour la nuit. " * 9 + noise)

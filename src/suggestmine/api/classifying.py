@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from suggestmine.encoder.runtime import RunOptions
-from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.pipeline.plain_texts import group_texts, predict_texts
+from suggestmine.pipeline.routing import Router
 from suggestmine.progress import QUIET, Progress
 from suggestmine.readers import texts_of
 from suggestmine.suggestions.classifier import DEFAULT_MODEL, Classifier, Prediction
@@ -24,6 +24,8 @@ def predict(
     thorough: bool = False,
     offline: bool = False,
     device: str = "cpu",
+    languages: str | None = None,
+    progress: Progress = QUIET,
 ) -> list[Prediction]:
     """One answer for each text, from its strongest sentence.
 
@@ -31,11 +33,12 @@ def predict(
     `questions` are the survey questions that the texts answer. `prevalence` is the share of
     suggestions that you expect; it moves the score and threshold from the pack's own.
     """
-    classifier = Classifier(model, RunOptions(offline, device, thorough=thorough))
-    needs = NeedsModel(options=classifier.options)
+    router = Router(model, RunOptions(offline, device, thorough=thorough), languages, progress)
     said = (each or "" for each in texts_of(texts, text))
     asked = None if questions is None else texts_of(questions)
-    return list(predict_texts(classifier, needs, said, asked, prevalence))
+    answers = list(predict_texts(router, said, asked, prevalence))
+    router.say_what_is_unread()
+    return answers
 
 
 def group(
@@ -44,12 +47,16 @@ def group(
     text: str | None = None,
     model: str | Path = DEFAULT_MODEL,
     offline: bool = False,
+    languages: str | None = None,
+    progress: Progress = QUIET,
 ) -> list[str | None]:
     """A group id for each text, or None for a missing value. Texts that raise the same need share
     one. Of a data frame, `text` names the column."""
-    classifier, said = Classifier(model, RunOptions(offline)), list(texts_of(texts, text))
+    router = Router(model, RunOptions(offline), languages, progress)
+    said = list(texts_of(texts, text))
     present = [each for each in said if each is not None]
-    ids = iter(group_texts(classifier, NeedsModel(options=classifier.options), present))
+    ids = iter(group_texts(router, present))
+    router.say_what_is_unread()
     return [None if each is None else next(ids) for each in said]
 
 

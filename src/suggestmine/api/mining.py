@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from suggestmine.errors import InputError
 from suggestmine.pipeline.mine_options import MineOptions, pack_reference
+from suggestmine.pipeline.routing import Router
 from suggestmine.pipeline.run import Reading, run_stages
 from suggestmine.pipeline.scorers import make_scorer
 from suggestmine.pipeline.similarity import Similarity
@@ -17,7 +18,7 @@ from suggestmine.progress import QUIET, Progress
 from suggestmine.readers import ReadLog, ReadOptions, read
 from suggestmine.report import RENDERED_FILES, render
 from suggestmine.suggestions.areas import read_areas
-from suggestmine.suggestions.classifier import DEFAULT_MODEL, Classifier
+from suggestmine.suggestions.classifier import DEFAULT_MODEL
 from suggestmine.workspace.findings import load_findings, load_origins
 from suggestmine.workspace.privacy import privacy_of
 from suggestmine.workspace.private_search import search_privately
@@ -63,6 +64,7 @@ def mine(
     threshold: float | None = None,
     thorough: bool | None = None,
     anonymise: bool | None = None,
+    languages: str | None = None,
     regroup: bool = False,
     offline: bool = False,
     device: str = "cpu",
@@ -75,7 +77,8 @@ def mine(
     `source` is a path, a list of `Path`s, an iterable of strings or mappings, or a data frame.
     With None, the workspace is only brought in line with the options. An option left as None
     keeps its value from the workspace's last run. `ray` is a cluster's address, or "local".
-    `regroup` forms the groups afresh, and carries the user's corrections over.
+    `regroup` forms the groups afresh, and carries the user's corrections over. `languages` is
+    "auto", "all" or "english", and says when the multilingual pack reads other languages.
     The fields of `ReadOptions`, such as `text` and `id`, are keywords here too.
     """
     reading = replace(reading or ReadOptions(), **reading_flags)
@@ -87,6 +90,7 @@ def mine(
         acts_model=pack_reference(acts_model),
         thorough=thorough,
         anonymise=anonymise,
+        languages=languages,
         regroup=regroup,
         areas=None if areas is None else read_areas(areas),
         prevalence=prevalence,
@@ -113,6 +117,7 @@ def mine_to_parquet(
     prevalence: float | None = None,
     threshold: float | None = None,
     thorough: bool | None = None,
+    languages: str | None = None,
     offline: bool = False,
     device: str = "cpu",
     ray: str | None = None,
@@ -131,10 +136,10 @@ def mine_to_parquet(
         offline=offline,
         device=device,
     )
-    classifier = Classifier(model or DEFAULT_MODEL, options.running)
-    records, scorer = read(source, reading, log), make_scorer(classifier, None, ray)
+    router = Router(model or DEFAULT_MODEL, options.running, languages, progress)
+    records, scorer = read(source, reading, log), make_scorer(router.classifiers, None, ray)
     with sole_use(folder, progress):
-        return write_parquet(folder, records, log, classifier, scorer, options, progress)
+        return write_parquet(folder, records, log, router, scorer, options, progress)
 
 
 def findings(workspace: str | Path) -> list[Finding]:

@@ -22,6 +22,14 @@ Prevalence = Annotated[
     typer.Option("--prevalence", metavar="P", help="The share of suggestions that you expect."),
 ]
 Thorough = Annotated[bool, typer.Option("--thorough", help=THOROUGH_HELP)]
+Languages = Annotated[
+    str | None,
+    typer.Option(
+        "--languages",
+        metavar="auto|all|english",
+        help="When to fetch and use the multilingual pack. auto: if one text in twenty needs it.",
+    ),
+]
 Offline = Annotated[bool, typer.Option("--offline", help="Never download the encoder.")]
 Device = Annotated[str, typer.Option("--device", metavar="cpu|cuda", help="Where the model runs.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]

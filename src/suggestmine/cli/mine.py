@@ -41,6 +41,7 @@ def mine(
     regroup: Annotated[
         bool, typer.Option("--regroup", help="Form the groups afresh; your corrections carry over.")
     ] = False,
+    languages: flags.Languages = None,
     offline: flags.Offline = False,
     device: flags.Device = "cpu",
     ray: Annotated[
@@ -92,6 +93,7 @@ def mine(
         "prevalence": prevalence,
         "threshold": threshold,
         "thorough": thorough,
+        "languages": languages,
         "offline": offline,
         "device": device,
         "ray": ray,

@@ -10,8 +10,10 @@ from suggestmine.encoder.embedder import unit_rows
 from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.grouping.themes import form_themes, join_themes
 from suggestmine.grouping.titles import Member, title_of
+from suggestmine.text.language import ENGLISH
 from suggestmine.workspace import descriptions
 from suggestmine.workspace.mentions import Placed, placed_mentions, vectors_of
+from suggestmine.workspace.record_languages import main_language, said_in
 from suggestmine.workspace.store import Database, get_setting, put_settings
 
 _GROWTH_FOR_NEW_THEMES = 2
@@ -27,11 +29,16 @@ def describe_groups(
 
 
 def _title_groups(db: Database, model: NeedsModel, groups: Collection[str] | None) -> None:
-    stale, rows = descriptions.stale_titles(db, groups), []
-    for group_id, own in _by_group(placed_mentions(db, stale) if stale else []).items():
+    stale, rows, language = descriptions.stale_titles(db, groups), [], main_language(db)
+    placed = placed_mentions(db, stale) if stale else []
+    in_main = said_in(db, language, [m.key for m in placed])
+    for group_id, everyone in _by_group(placed).items():
+        own = [m for m in everyone if m.key in in_main] or everyone
         members = [Member(m.phrase, m.sureness, m.people) for m in own]
-        vectors, are_tips = vectors_of(db, [m.key for m in own]), all(m.is_tip for m in own)
-        title = title_of(members, vectors, model.stock_titles, only_quotes=are_tips)
+        # The stock titles are English.
+        only_quotes = all(m.is_tip for m in everyone) or language != ENGLISH
+        vectors = vectors_of(db, [m.key for m in own])
+        title = title_of(members, vectors, model.stock_titles, only_quotes=only_quotes)
         rows.append((group_id, *title, stale[group_id]))
     descriptions.store_titles(db, rows)
 

@@ -1,16 +1,21 @@
 """Keep the model's attention for the quotes that the report leads with."""
 
+from collections.abc import Sequence
+
 from suggestmine.explain.attention import word_attention
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.workspace import attention
 from suggestmine.workspace.store import Database
 
 
-def store_attention(db: Database, classifier: Classifier, *, afresh: bool) -> None:
+def store_attention(db: Database, classifiers: Sequence[Classifier], *, afresh: bool) -> None:
     if afresh:
         attention.forget_attention(db)
-    if wanted := attention.wanting_attention(db):
-        ids, texts, contexts = zip(*wanted, strict=True)
+    wanted = attention.wanting_attention(db)
+    for fingerprint, classifier in {each.fingerprint: each for each in classifiers}.items():
+        if not (own := [row for *row, scored_by in wanted if scored_by == fingerprint]):
+            continue
+        ids, texts, contexts = zip(*own, strict=True)
         asked = contexts if classifier.rules.reads_context else [None] * len(texts)
         weights = word_attention(classifier.runtime, texts, asked)
         attention.store_attention(db, zip(ids, weights, strict=True))

@@ -7,6 +7,7 @@ from typing import Any
 
 from suggestmine.encoder.packs import shipped_names
 from suggestmine.encoder.runtime import RunOptions
+from suggestmine.pipeline.routing import checked_mode
 from suggestmine.suggestions.calibration import check_share
 from suggestmine.suggestions.classifier import DEFAULT_MODEL
 from suggestmine.workspace.store import Database, get_setting, put_settings
@@ -17,7 +18,7 @@ _DEFAULTS: dict[str, Any] = {
     "thorough": False,
     "anonymise": False,
 }
-_REMEMBERED = (*_DEFAULTS, "areas", "prevalence", "threshold")
+_REMEMBERED = (*_DEFAULTS, "areas", "prevalence", "threshold", "languages")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class MineOptions:
     areas: Mapping[str, str] | None = None
     prevalence: float | None = None
     threshold: float | None = None
+    languages: str | None = None
     # For this run only:
     regroup: bool = False
     offline: bool = False
@@ -40,6 +42,7 @@ class MineOptions:
     def __post_init__(self) -> None:
         check_share("prevalence", self.prevalence)
         check_share("threshold", self.threshold)
+        checked_mode(self.languages)
 
     @property
     def running(self) -> RunOptions:

@@ -1,7 +1,9 @@
 """Mark the mentions of a workspace's new findings, and put them in groups and areas."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +11,8 @@ from suggestmine.grouping.assignment import Candidate, admit, assign_groups
 from suggestmine.grouping.carrying import carry_ids
 from suggestmine.grouping.marking import Marked, mark
 from suggestmine.grouping.needs_model import NeedsModel
+from suggestmine.pipeline.meaning import embed_typed
+from suggestmine.pipeline.routing import Router
 from suggestmine.progress import Progress
 from suggestmine.suggestions.areas import AreaSorter
 from suggestmine.workspace import mentions
@@ -20,7 +24,7 @@ _PAGE = 2000
 
 
 def find_needs(
-    db: Database, model: NeedsModel, cache: ResumeCache, progress: Progress, *, regroup: bool
+    db: Database, router: Router, cache: ResumeCache, progress: Progress, *, regroup: bool
 ) -> None:
     """Without `regroup`, earlier mentions keep their groups."""
     earlier = mentions.current_groups(db) if regroup else None
@@ -31,7 +35,8 @@ def find_needs(
             "This workspace keeps the groups that an earlier version made. Add --regroup once for "
             "better ones; your titles, statuses, merges and rejections carry over."
         )
-    _mark_findings(db, model, cache, progress)
+    _mark_findings(db, router, cache, progress)
+    model = router.needs
     if mentions.has_new_mentions(db):
         _group_mentions(db, model, earlier)
         _admit_near_misses(db, model)
@@ -44,22 +49,33 @@ def sort_into_areas(db: Database, areas: Mapping[str, str], model: NeedsModel) -
         mentions.forget_areas(db)
         put_settings(db, areas_in_use=areas)
     if wordings := mentions.without_area(db):
-        sorter = AreaSorter(areas, model.embed, model.stock_themes.project, model.closeness.floor)
+        embed = partial(embed_typed, db, model)
+        sorter = AreaSorter(areas, embed, model.stock_themes.project, model.closeness.floor)
         for start in range(0, len(wordings), _PAGE):
             page = wordings[start : start + _PAGE]
             names = sorter.sort(mentions.vectors_of(db, page))
             mentions.store_areas(db, zip(page, names, strict=True))
 
 
-def _mark_findings(db: Database, model: NeedsModel, cache: ResumeCache, progress: Progress) -> None:
-    waiting, fingerprint = mentions.unmarked(db, model.fingerprint), model.fingerprint
-    for start in range(0, len(waiting), _PAGE):
-        progress.step("Marking needs", start, len(waiting))
-        wordings, texts = zip(*waiting[start : start + _PAGE], strict=True)
-        answers = cache.through(fingerprint, texts, lambda new: list(map(_saved, mark(model, new))))
-        marked = dict(zip(wordings, map(_loaded, answers), strict=True))
-        mentions.store_mentions(db, marked, fingerprint)
-    progress.step("Marking needs", len(waiting), len(waiting))
+def _mark_findings(db: Database, router: Router, cache: ResumeCache, progress: Progress) -> None:
+    waiting = defaultdict(list)
+    for wording, text, language, marked_by in mentions.to_mark(db):
+        if (model := router.needs_for(language)).fingerprint != marked_by:
+            waiting[model].append((wording, text))
+    done, total = 0, sum(map(len, waiting.values()))
+    for model, own in waiting.items():
+        for start in range(0, len(own), _PAGE):
+            progress.step("Marking needs", done + start, total)
+            wordings, texts = zip(*own[start : start + _PAGE], strict=True)
+            answers = cache.through(model.fingerprint, texts, partial(_marks, model))
+            marked = dict(zip(wordings, map(_loaded, answers), strict=True))
+            mentions.store_mentions(db, marked, model.fingerprint)
+        done += len(own)
+    progress.step("Marking needs", total, total)
+
+
+def _marks(model: NeedsModel, texts: list[str]) -> list[bytes]:
+    return list(map(_saved, mark(model, texts)))
 
 
 def _group_mentions(db: Database, model: NeedsModel, earlier: Mapping[str, str] | None) -> None:

@@ -7,7 +7,7 @@ import json
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
-from itertools import islice
+from itertools import islice, tee
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +17,13 @@ import pyarrow.parquet
 from suggestmine.errors import InputError
 from suggestmine.files import replacing, write_text
 from suggestmine.pipeline.mine_options import MineOptions
+from suggestmine.pipeline.routing import Router
 from suggestmine.pipeline.scoring import Scorer, in_batches
 from suggestmine.progress import Progress
 from suggestmine.readers import ReadLog
 from suggestmine.records import Record
-from suggestmine.suggestions.classifier import Classifier
+from suggestmine.suggestions.decision import DecisionRules
+from suggestmine.text.language import Language
 from suggestmine.text.normalise import short_hash
 from suggestmine.workspace.sentences import Job, Scored
 from suggestmine.workspace.sources import FOREIGN
@@ -39,6 +41,7 @@ _SCHEMA = pyarrow.schema(
         "score": pyarrow.float64(),
         **dict.fromkeys(("domain", "author"), _TEXT),
         "time": pyarrow.timestamp("us", "UTC"),
+        "language": _TEXT,
     }
 )
 
@@ -62,35 +65,41 @@ def write_parquet(
     folder: Path,
     records: Iterable[Record],
     log: ReadLog,
-    classifier: Classifier,
+    router: Router,
     scorer: Scorer,
     options: MineOptions,
     progress: Progress,
 ) -> ParquetSummary:
-    remaining = (record for record in records if record.passages)
-    settings = short_hash(classifier.fingerprint, options.prevalence, options.threshold)
-    state = _resume(folder, settings, remaining)
-    waiting: deque[Record] = deque()
+    written, ahead = tee(record for record in records if record.passages)
+    texts = ("\n".join(passage.text for passage in record.passages) for record in ahead)
+    # A run that resumes names the earlier languages again, and so routes as one long run would.
+    remaining = zip(written, router.each_language(texts), strict=True)
+    settings = short_hash(router.chosen.fingerprint, options.prevalence, options.threshold)
+    state = _resume(folder, settings, (record for record, _ in remaining))
+    waiting: deque[tuple[Record, Language]] = deque()
 
     def jobs() -> Iterator[Job]:
-        for record in remaining:
-            waiting.append(record)
+        for record, language in remaining:
+            waiting.append((record, language))
             post = record.placement
             own = () if post and post.staff and not post.opens else record.passages
-            yield Job(0, [(passage.text, context_of(record, passage)) for passage in own])
+            passages = [(passage.text, context_of(record, passage)) for passage in own]
+            yield Job(0, passages, router.reader_of(language))
 
     results = (scored for batch in scorer(in_batches(jobs())) for scored in batch)
     while True:
         rows: dict[str, list[tuple[Any, ...]]] = {}
         before = state.read
         for scored in islice(results, PART_RECORDS):
-            _add(state, rows, waiting.popleft(), scored, classifier, options)
+            rules = router.rules_of(router.classifiers[scored.reader or 0])
+            _add(state, rows, *waiting.popleft(), scored, rules, options)
             progress.step("Scoring records", state.read, None)
         if state.read == before:
             break
         _write_part(folder, state.parts, rows)
         state.parts += 1
         write_text(folder / STATE_FILE, json.dumps(asdict(state), indent=1))
+    router.say_what_is_unread()
     state.skipped = dict(log.skipped + Counter({FOREIGN: state.read - state.records}))
     write_text(folder / STATE_FILE, json.dumps(asdict(state), indent=1))
     return state
@@ -126,15 +135,16 @@ def _add(
     state: ParquetSummary,
     rows: dict[str, list[tuple[Any, ...]]],
     record: Record,
+    language: Language,
     scored: Scored,
-    classifier: Classifier,
+    rules: DecisionRules,
     options: MineOptions,
 ) -> None:
     state.read += 1
     state.read_digest = _chained(state.read_digest, record)
     state.records += not scored.is_foreign
     state.sentences += len(scored.sentences)
-    verdicts = classifier.rules.judge(scored.logits, options.prevalence, options.threshold)
+    verdicts = rules.judge(scored.logits, options.prevalence, options.threshold)
     for index in verdicts.found.nonzero()[0]:
         passage, start, end, text = scored.sentences[index]
         kind = verdicts.kinds[index] or "suggestion"
@@ -147,6 +157,7 @@ def _add(
             *answer,
             record.author,
             record.time,
+            language.code,
         )
         rows.setdefault(kind, []).append(tuple(map(storable, row)))
 

@@ -1,10 +1,10 @@
-"""The scoring stage on Ray Data, with one model for each worker."""
+"""The scoring stage on Ray Data, with its own copy of the models in each worker."""
 
 import json
 import logging
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -39,13 +39,15 @@ def no_reporting() -> Iterator[None]:
 class RayScorer:
     """Connects on first use, so that a run with nothing new to score starts no cluster."""
 
-    def __init__(self, address: str, classifier: Classifier, cache: ResumeCache | None) -> None:
+    def __init__(
+        self, address: str, classifiers: Sequence[Classifier], cache: ResumeCache | None
+    ) -> None:
         require_extra("ray", "ray")
-        self._address, self._classifier, self._cache = address, classifier, cache
+        self._address, self._classifiers, self._cache = address, classifiers, cache
 
     def __call__(self, batches: Iterable[list[Job]]) -> Iterator[list[Scored]]:
         with _connected(self._address) as resources:
-            on_gpus = self._classifier.options.device == "cuda"
+            on_gpus = self._classifiers[0].options.device == "cuda"
             workers = max(1, int(resources.get("GPU" if on_gpus else "CPU", 1)))
             remaining = iter(batches)
             while round_ := list(islice(remaining, workers * _BATCHES_PER_WORKER_AND_ROUND)):
@@ -53,7 +55,7 @@ class RayScorer:
                 def compute(wanted: list[list[Job]]) -> list[bytes]:
                     return self._run(wanted, workers, on_gpus)
 
-                model = self._classifier.fingerprint
+                model = " ".join(classifier.fingerprint for classifier in self._classifiers)
                 answers = (
                     self._cache.through(model, round_, compute) if self._cache else compute(round_)
                 )
@@ -62,16 +64,14 @@ class RayScorer:
     def _run(self, batches: list[list[Job]], workers: int, on_gpus: bool) -> list[bytes]:
         import ray.data
 
-        classifier = self._classifier
         # A user's own pack exists on this machine only, and is small enough to send.
-        pack = {
-            path.name: path.read_bytes()
-            for path in classifier.pack.folder.iterdir()
-            if path.is_file()
-        }
+        packs = [
+            {path.name: path.read_bytes() for path in own.pack.folder.iterdir() if path.is_file()}
+            for own in self._classifiers
+        ]
         # We hold the reference, so that a restarted worker finds it. The list keeps it a reference.
-        stored = ray.put(pack)
-        options = replace(classifier.options, threads=1)
+        stored = ray.put(packs)
+        options = replace(self._classifiers[0].options, threads=1)
         rows = [{"number": n, "jobs": json.dumps(batch)} for n, batch in enumerate(batches)]
         scored = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
             Worker,
@@ -92,19 +92,23 @@ class RayScorer:
 
 
 class Worker:
-    def __init__(self, pack: list[Any], options: RunOptions) -> None:
+    def __init__(self, stored: list[Any], options: RunOptions) -> None:
         import ray
 
         self._folder = tempfile.TemporaryDirectory()
-        for name, content in ray.get(pack[0]).items():
-            Path(self._folder.name, name).write_bytes(content)
-        self._classifier = Classifier(Path(self._folder.name), options)
+        self._classifiers = []
+        for number, files in enumerate(ray.get(stored[0])):
+            folder = Path(self._folder.name, str(number))
+            folder.mkdir()
+            for name, content in files.items():
+                (folder / name).write_bytes(content)
+            self._classifiers.append(Classifier(folder, options))
 
     def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
-        jobs = [Job(key, passages) for key, passages in json.loads(row["jobs"])]
+        jobs = [Job(*job) for job in json.loads(row["jobs"])]
         scored = [
-            (s.key, s.is_foreign, s.sentences, s.logits.tolist(), s.domains)
-            for s in score_batch(self._classifier, jobs)
+            (s.key, s.reader, s.is_foreign, s.sentences, s.logits.tolist(), s.domains)
+            for s in score_batch(self._classifiers, jobs)
         ]
         return {"number": row["number"], "scored": json.dumps(scored)}
 
@@ -113,12 +117,13 @@ def _decoded(answer: bytes) -> list[Scored]:
     return [
         Scored(
             key,
+            reader,
             is_foreign,
             [Sentence(*sentence) for sentence in sentences],
             np.array(logits, np.float32).reshape(-1, len(KINDS)),
             domains,
         )
-        for key, is_foreign, sentences, logits, domains in json.loads(answer)
+        for key, reader, is_foreign, sentences, logits, domains in json.loads(answer)
     ]
 
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from suggestmine.acts import ActModel
 from suggestmine.encoder.packs import load_pack
 from suggestmine.errors import InputError
-from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.pipeline.describing import describe_groups
 from suggestmine.pipeline.highlights import store_attention
-from suggestmine.pipeline.judging import judge_sentences, score_waiting
+from suggestmine.pipeline.judging import judge_sentences, route_records, score_waiting
 from suggestmine.pipeline.mine_options import MineOptions
 from suggestmine.pipeline.need_finding import find_needs, sort_into_areas
+from suggestmine.pipeline.routing import Router
 from suggestmine.pipeline.scorers import make_scorer
 from suggestmine.pipeline.similarity import Similarity
 from suggestmine.pipeline.thread_labelling import label_threads
@@ -21,10 +21,10 @@ from suggestmine.pipeline.tracking import collect_tracked
 from suggestmine.progress import Progress
 from suggestmine.readers import ReadLog
 from suggestmine.records import Record
-from suggestmine.suggestions.classifier import Classifier
 from suggestmine.workspace.erasing import erase_if_due
 from suggestmine.workspace.history import advance_revision
 from suggestmine.workspace.ingest import Intake, has_text, ingest
+from suggestmine.workspace.record_languages import settle_main_language
 from suggestmine.workspace.resume import ResumeCache, resume_cache
 from suggestmine.workspace.runs import count_runs, log_run
 from suggestmine.workspace.sources import FOREIGN, REMOVED, REPEATED, count_foreign
@@ -58,18 +58,20 @@ def run_stages(
         if options.acts_model:
             load_pack(options.acts_model, "acts")  # a mistyped name must not be remembered
         options = options.settled(db)
-        classifier = Classifier(str(options.model), options.running)
+        router = Router(str(options.model), options.running, options.languages, progress)
         run = count_runs(db) + 1
         intake = None
         if reading:
             intake = ingest(db, _counted(reading.records, progress), run, reading.log)
         if not has_text(db):
             raise InputError(_nothing_to_mine(folder, reading, intake))
-        scorer = make_scorer(classifier, resume, options.ray)
-        scored = score_waiting(db, classifier.fingerprint, scorer, progress)
-        _find_and_group(db, classifier, options, resume, progress)
+        route_records(db, router)
+        scorer = make_scorer(router.classifiers, resume, options.ray)
+        scored = score_waiting(db, router, scorer, progress)
+        settle_main_language(db)
+        _find_and_group(db, router, options, resume, progress)
         if reading or scored or options.regroup:  # a new threshold alone must not load the model
-            store_attention(db, classifier, afresh=bool(scored))
+            store_attention(db, router.classifiers, afresh=bool(scored))
         if has_threads(db):
             label_threads(
                 db, ActModel.load(str(options.acts_model), options.running), resume, progress
@@ -78,19 +80,19 @@ def run_stages(
         if reading and intake:
             _log_run(db, run, intake, reading.log)
         advance_revision(db, is_run=True)
+        router.say_what_is_unread()
 
 
 def _find_and_group(
     db: Database,
-    classifier: Classifier,
+    router: Router,
     options: MineOptions,
     resume: ResumeCache,
     progress: Progress,
 ) -> None:
-    rules = classifier.rules
-    judge_sentences(db, rules, options)
-    needs = NeedsModel(options=options.running)
-    find_needs(db, needs, resume, progress, regroup=options.regroup)
+    rules, needs = router.chosen.rules, router.needs
+    judge_sentences(db, router, options)
+    find_needs(db, router, resume, progress, regroup=options.regroup)
     collect_tracked(db, needs)
     describe_groups(db, needs, afresh=options.regroup)
     if options.areas:
@@ -98,7 +100,7 @@ def _find_and_group(
     threshold = options.threshold or rules.suggestion.threshold(options.prevalence)
     put_settings(
         db,
-        model_name=classifier.pack.name,
+        model_name=router.chosen.pack.name,
         rules=asdict(rules),
         threshold_in_use=round(threshold, 4),
     )

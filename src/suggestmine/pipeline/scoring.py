@@ -11,7 +11,6 @@ import numpy as np
 
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.suggestions.kinds import KINDS, OPENING_POST_CONTEXT, REPLY_CONTEXT
-from suggestmine.text.language import is_foreign
 from suggestmine.text.machine_lines import code_blanked
 from suggestmine.text.sentences import sentence_spans
 from suggestmine.workspace.resume import ResumeCache
@@ -45,14 +44,25 @@ def in_batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
 
 
 def score_batch(
-    classifier: Classifier, jobs: Sequence[Job], cache: ResumeCache | None = None
+    classifiers: Sequence[Classifier], jobs: Sequence[Job], cache: ResumeCache | None = None
 ) -> list[Scored]:
-    rules = classifier.rules
-    foreign = [
-        bool(rules.languages) and is_foreign("\n".join(t for t, _ in j.passages), rules.languages)
-        for j in jobs
+    """Each job by the classifier that it names."""
+    unread = np.zeros((0, len(KINDS)), np.float32)
+    answers = {
+        reader: iter(_score(classifiers[reader], [j for j in jobs if j.reader == reader], cache))
+        for reader in {job.reader for job in jobs}
+        if reader is not None
+    }
+    return [
+        Scored(job.key, None, bool(job.passages), [], unread, [])
+        if job.reader is None
+        else next(answers[job.reader])
+        for job in jobs
     ]
-    split = [[] if skip else _sentences(job) for job, skip in zip(jobs, foreign, strict=True)]
+
+
+def _score(classifier: Classifier, jobs: Sequence[Job], cache: ResumeCache | None) -> list[Scored]:
+    rules, split = classifier.rules, list(map(_sentences, jobs))
     pairs = [
         (sentence.text, job.passages[sentence.passage][1])
         for job, sentences in zip(jobs, split, strict=True)
@@ -71,8 +81,8 @@ def score_batch(
     domains, kinds = rules.sentence_domains(logits, counts), logits[:, : len(KINDS)]
     places = starmap(slice, pairwise(accumulate(counts, initial=0)))
     return [
-        Scored(job.key, skip, sentences, kinds[own], domains[own])
-        for job, skip, sentences, own in zip(jobs, foreign, split, places, strict=True)
+        Scored(job.key, job.reader, False, sentences, kinds[own], domains[own])
+        for job, sentences, own in zip(jobs, split, places, strict=True)
     ]
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping.needs_model import NeedsModel
+from suggestmine.pipeline.meaning import embed_typed
 from suggestmine.workspace import tracked_needs
 from suggestmine.workspace.mentions import vectors_of
 from suggestmine.workspace.store import Database
@@ -22,7 +23,7 @@ def collect_tracked(db: Database, model: NeedsModel, change: int | None = None) 
     """For every tracked need, or the one that this change began. Earlier needs choose first."""
     for need in tracked_needs.tracked_needs(db):
         if change in (None, need.change) and (need.description or need.quotes):
-            parts = [model.embed([need.description])] if need.description else []
+            parts = [embed_typed(db, model, [need.description])] if need.description else []
             examples = np.vstack(parts + ([vectors_of(db, need.quotes)] if need.quotes else []))
             floor = model.closeness.floor + _MARGIN + _MARGIN_OF_ONE_EXAMPLE / len(examples)
             tracked_needs.collect(db, need, _near(db, examples.mean(axis=0), floor))
@@ -30,7 +31,7 @@ def collect_tracked(db: Database, model: NeedsModel, change: int | None = None) 
 
 def findings_like(db: Database, model: NeedsModel, query: str) -> list[str]:
     """The ids of those with a mention near the query, nearest first."""
-    keys = _near(db, model.embed([query])[0], model.closeness.floor + _MARGIN)
+    keys = _near(db, embed_typed(db, model, [query])[0], model.closeness.floor + _MARGIN)
     places = {key: place for place, key in enumerate(keys)}
     rows = sorted(tracked_needs.found_among(db, keys), key=lambda row: places[row["mention"]])
     return list(dict.fromkeys(row["suggestion_id"] for row in rows))

@@ -31,7 +31,6 @@ class Contents:
     sources: list[str]
     runs: list[dict[str, Any]]
     kinds: list[str]  # those that the pack can name
-    language: str | None  # of every record that was mined, if the pack knows only one
     acts: list[str]
     acts_model: str | None
     areas: dict[str, str] | None
@@ -74,14 +73,12 @@ def read_contents(db: Database) -> Contents:
         findings = load_findings(db, origins_by_key, privacy)
         mentions = load_mentions(db, findings)
         groups = load_groups(db, mentions, privacy)
-        languages = get_setting(db, "rules").get("languages", [])
         threads = load_threads(db, privacy)
         return Contents(
             summary=privacy.everywhere({"format": SUMMARY_FORMAT} | asdict(summarise(db))),
             sources=list(dict.fromkeys(origin.source for origin in origins)),
             runs=latest_runs(db),
             kinds=get_setting(db, "rules")["kinds"] or [NO_KIND],
-            language=languages[0] if len(languages) == 1 else None,
             acts=get_setting(db, "acts") or [],
             acts_model=get_setting(db, "acts_model"),
             areas=privacy.everywhere(get_setting(db, "areas")),

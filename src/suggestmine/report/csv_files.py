@@ -86,7 +86,7 @@ def _mentions(contents: Contents, segments: list[str]) -> Rows:
             mention.text,
             mention.group_id,
             mention.nature,
-            contents.language,
+            origin.language,
             origin.rating,
             *map(origin.segments.get, segments),
         )

@@ -31,7 +31,7 @@ class Column:
 
 
 def columns_of(origins: Collection[Origin], questions: Collection[str | None] = ()) -> list[Column]:
-    """The kept columns but for timestamps, then the source and the rating."""
+    """The kept columns but for timestamps, then the source, the rating and the language."""
     cells: dict[str, dict[int, str]] = defaultdict(dict)
     for origin in origins:
         for name, cell in origin.segments.items():
@@ -49,6 +49,9 @@ def columns_of(origins: Collection[Origin], questions: Collection[str | None] = 
     ratings = {o.key: (f"{o.rating:g}",) for o in origins if o.rating is not None}
     if 0 < len(set(ratings.values())) <= _MAX_RATINGS and "rating" not in taken:
         columns.append(Column("rating", "rating", ratings))
+    if languages := {o.key: (o.language,) for o in origins if o.language}:
+        name = "detected language" if "language" in taken else "language"
+        columns.append(Column(name, "segment", languages))
     return columns
 
 

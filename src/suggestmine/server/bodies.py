@@ -35,6 +35,7 @@ class ScoredText(BaseModel):
     domain: str
     sentence: str = Field(description="The text's strongest sentence, which the answer is for.")
     natures: list[str] = Field(description="Those that the whole text holds: wish, fault.")
+    language: str | None = Field(description="ISO 639-1; null for a text with no letters.")
 
 
 class PostToLabel(BaseModel):

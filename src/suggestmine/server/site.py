@@ -9,15 +9,17 @@ from threading import Lock
 from suggestmine.acts import ActModel, PostActs
 from suggestmine.editing.editor import Editor
 from suggestmine.editing.exporting import Exporter
+from suggestmine.encoder.runtime import RunOptions
 from suggestmine.errors import InputError
 from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.pipeline.plain_texts import predict_texts
+from suggestmine.pipeline.routing import Router
 from suggestmine.pipeline.similarity import Similarity
 from suggestmine.pipeline.tracking import findings_like
 from suggestmine.progress import Progress
 from suggestmine.records import Thread
 from suggestmine.server.page_feed import PageFeed
-from suggestmine.suggestions.classifier import Classifier, Prediction
+from suggestmine.suggestions.classifier import Prediction
 from suggestmine.workspace.runs import count_runs
 from suggestmine.workspace.search import Hit
 from suggestmine.workspace.store import Database, get_setting, open_workspace
@@ -28,7 +30,7 @@ class Site:
         self._folder, self._scoring = folder, Lock()
         self.exporter, self.feed = Exporter(folder, progress), PageFeed()
         # By name, so that a later run with another pack changes the answers too.
-        self._classifier = lru_cache(1)(lambda name: Classifier(name))
+        self._router = lru_cache(1)(lambda name, mode: Router(name, RunOptions(), mode, progress))
         self._act_model = lru_cache(1)(lambda name: ActModel.load(name))
         self._needs_model = NeedsModel()
         self._similarity = Similarity(progress=progress)
@@ -53,11 +55,10 @@ class Site:
     ) -> list[Prediction]:
         with self.reading() as db:
             name, usual = get_setting(db, "model"), get_setting(db, "prevalence")
+            mode = get_setting(db, "languages")
         with self._scoring:  # a model already uses every core
-            classifier = self._classifier(name)
-            return list(
-                predict_texts(classifier, self._needs_model, texts, questions, prevalence or usual)
-            )
+            router = self._router(name, mode)
+            return list(predict_texts(router, texts, questions, prevalence or usual))
 
     def label(self, threads: Sequence[Thread]) -> list[list[PostActs]]:
         with self.reading() as db:

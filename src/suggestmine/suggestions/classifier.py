@@ -40,6 +40,7 @@ class Prediction:
     sentence: str
     # Wish, fault, both or neither: what the whole text is about, however it is worded.
     natures: list[str] = field(default_factory=list, hash=False)
+    language: str | None = None  # ISO 639-1; None for a text with no letters
 
 
 class Judged(NamedTuple):

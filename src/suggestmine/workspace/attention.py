@@ -8,9 +8,9 @@ _LEADING_GROUPS, _SAMPLE_OF_A_DOMAIN = 60, 30
 _QUOTE_CHARS = 200
 
 
-def wanting_attention(db: sqlite3.Connection) -> list[tuple[str, str, str | None]]:
-    """(id, text, context) of a sample of each domain, and of each leading group's best quote: one
-    of readable length that holds its title."""
+def wanting_attention(db: sqlite3.Connection) -> list[tuple[str, str, str | None, str]]:
+    """(id, text, context, pack) of a sample of each domain, and of each leading group's best quote:
+    one of readable length that holds its title."""
     rows = db.execute(
         f"""WITH quotes AS MATERIALIZED (
             SELECT suggestion_id, group_id, person, row_number() OVER (
@@ -20,9 +20,9 @@ def wanting_attention(db: sqlite3.Connection) -> list[tuple[str, str, str | None
         largest AS (
             SELECT group_id FROM quotes GROUP BY group_id
             ORDER BY count(DISTINCT person) DESC, group_id LIMIT {_LEADING_GROUPS})
-        SELECT suggestion_id, text, context FROM (
+        SELECT suggestion_id, text, context, scored_by FROM (
             SELECT *, row_number() OVER (PARTITION BY domain ORDER BY suggestion_id) AS place
-            FROM findings)
+            FROM findings) JOIN records USING (record)
         WHERE suggestion_id NOT IN (SELECT suggestion_id FROM attention)
             AND (place <= {_SAMPLE_OF_A_DOMAIN} OR suggestion_id IN
                 (SELECT suggestion_id FROM quotes WHERE place = 1 AND group_id IN largest))"""

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
+from suggestmine.text.language import UNDETERMINED
 from suggestmine.workspace.privacy import Privacy
 
 NO_KIND = "suggestion"  # what a pack with no kinds finds
@@ -26,6 +27,7 @@ class Origin:
     segments: dict[str, str]
     thread_id: str | None  # as stored, not anonymised
     first_run: int
+    language: str | None  # None if it has no letters, or only an earlier version has mined it
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,14 +73,15 @@ def load_origins(
 ) -> dict[int, Origin]:
     rows = db.execute(
         "SELECT record, uid, source, record_id, author, time, rating, link, segments, thread_id,"
-        " first_run FROM records WHERE NOT is_foreign AND record IN (SELECT record FROM passages)"
+        f" first_run, nullif(language, '{UNDETERMINED}') FROM records"
+        " WHERE NOT is_foreign AND record IN (SELECT record FROM passages)"
         f" AND {_among('record', records)} ORDER BY record",
         _values(records),
     )
     parse, mask = cache(json.loads), cache(privacy.text)  # most values repeat
     people: dict[str | int, int] = {}
     origins = {}
-    for key, uid, source, record_id, author, time, rating, link, stored, thread_id, run in rows:
+    for key, uid, source, record_id, author, time, rating, link, stored, *rest in rows:
         origins[key] = Origin(
             key,
             mask(source),
@@ -89,8 +92,7 @@ def load_origins(
             rating,
             privacy.link(link, author),
             privacy.segments(parse(stored)),
-            thread_id,
-            run,
+            *rest,
         )
     return origins
 

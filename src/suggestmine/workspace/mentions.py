@@ -9,6 +9,7 @@ import numpy as np
 
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping.marking import Marked
+from suggestmine.text.language import ENGLISH
 
 _PAGE = 5000
 
@@ -27,13 +28,15 @@ class Placed(NamedTuple):
     sureness: float
 
 
-def unmarked(db: sqlite3.Connection, fingerprint: str) -> list[tuple[str, str]]:
-    """The findings and near misses that this model has not read, as (wording, one text)."""
+def to_mark(db: sqlite3.Connection) -> list[tuple[str, str, str, str | None]]:
+    """The findings and near misses, as (wording, one text, its language, the model that has read
+    it). A wording counts as English if any English record has it."""
     rows = db.execute(
-        "SELECT wording, min(text) FROM (SELECT wording, text FROM findings"
-        " UNION ALL SELECT wording, text FROM sentences WHERE near_kind NOTNULL)"
-        " WHERE wording NOT IN (SELECT wording FROM wordings WHERE marked_by = ?) GROUP BY wording",
-        (fingerprint,),
+        "SELECT wording, min(text), iif(max(language = ?1), ?1, min(language)), marked_by FROM ("
+        " SELECT wording, text, record FROM findings UNION ALL SELECT wording, s.text, record"
+        " FROM sentences AS s JOIN passages USING (passage) WHERE near_kind NOTNULL)"
+        " JOIN records USING (record) LEFT JOIN wordings USING (wording) GROUP BY wording",
+        (ENGLISH,),
     )
     return [tuple(row) for row in rows]
 

@@ -26,7 +26,7 @@ _REACHED = f"""
     FROM corrections JOIN sentences ON suggestion_id = target
     WHERE subject = 'kind' AND found = :found AND json_extract(detail, '$.sample')
     AND json_extract(detail, '$.threshold') = :threshold
-    AND json_extract(detail, '$.scored_by') = (SELECT scored_by FROM records LIMIT 1)"""
+    AND json_extract(detail, '$.scored_by') IN (SELECT DISTINCT scored_by FROM records)"""
 
 
 @dataclass(frozen=True)

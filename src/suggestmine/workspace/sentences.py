@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,10 +12,12 @@ import numpy as np
 from suggestmine.encoder.weights import Floats
 from suggestmine.suggestions.decision import Verdicts
 from suggestmine.suggestions.kinds import KINDS
+from suggestmine.text.language import Language
 from suggestmine.text.normalise import short_hash, wording_of
 
 _PAGE = 5000
-_WAITING = "FROM records WHERE scored_by IS NOT ?"
+_WAITING = "FROM records WHERE scored_by IS NULL"
+_BY_NO_PACK = "none"
 
 
 class Job(NamedTuple):
@@ -23,6 +25,7 @@ class Job(NamedTuple):
 
     key: int
     passages: list[tuple[str, str | None]]
+    reader: int | None = 0  # which of the run's packs; None if none knows its language
 
 
 class Sentence(NamedTuple):
@@ -35,30 +38,50 @@ class Sentence(NamedTuple):
 @dataclass(frozen=True)
 class Scored:
     key: int
-    is_foreign: bool
+    reader: int | None
+    is_foreign: bool  # it had something to score, and no reader
     sentences: list[Sentence]
     logits: Floats  # (sentences, kinds)
     domains: list[str]
 
 
-def count_unscored(db: sqlite3.Connection, fingerprint: str) -> int:
-    return db.execute(f"SELECT count(*) {_WAITING}", (fingerprint,)).fetchone()[0]
+def expire_scores(
+    db: sqlite3.Connection, readers: Mapping[Language, int | None], fingerprints: Sequence[str]
+) -> None:
+    """A record that its language's reader has not scored waits again."""
+    names = {language: _name(reader, fingerprints) for language, reader in readers.items()}
+    db.create_function("reader", 2, lambda code, is_sure: names[Language(code, is_sure)])
+    db.execute(
+        "UPDATE records SET scored_by = NULL"
+        " WHERE scored_by NOTNULL AND scored_by != reader(language, is_language_sure)"
+    )
 
 
-def unscored(db: sqlite3.Connection, fingerprint: str) -> Iterator[Job]:
-    """The records that are new, changed, or scored by another pack."""
-    page, last = f"SELECT record {_WAITING} AND record > ? ORDER BY 1 LIMIT {_PAGE}", 0
-    while keys := db.execute(page, (fingerprint, last)).fetchall():
-        for last, rows in _passages(db, [key for (key,) in keys]).items():
+def count_unscored(db: sqlite3.Connection) -> int:
+    return db.execute(f"SELECT count(*) {_WAITING}").fetchone()[0]
+
+
+def unscored(db: sqlite3.Connection, reader_of: Callable[[Language], int | None]) -> Iterator[Job]:
+    """The records that are new or changed, or whose scores have expired."""
+    page = f"SELECT record, language, is_language_sure {_WAITING} AND record > ? ORDER BY 1"
+    last = 0
+    while waiting := db.execute(f"{page} LIMIT {_PAGE}", (last,)).fetchall():
+        readers = {key: reader_of(Language(code, is_sure)) for key, code, is_sure in waiting}
+        for last, rows in _passages(db, list(readers)).items():
             # A reply by staff is the maker's, so it belongs to its thread but asks for nothing.
             # Nor does a bot or an announcement.
             own = (r for r in rows if not r["is_bot"] and (r["opens"] or not r["staff"]))
-            yield Job(last, [(row["text"], row["context"]) for row in own])
+            yield Job(last, [(row["text"], row["context"]) for row in own], readers[last])
 
 
-def logit_pages(db: sqlite3.Connection) -> Iterator[tuple[list[int], Floats]]:
-    page, last = f"SELECT sentence, logits FROM sentences WHERE sentence > ? LIMIT {_PAGE}", 0
-    while rows := db.execute(page, (last,)).fetchall():
+def logit_pages(db: sqlite3.Connection, fingerprint: str) -> Iterator[tuple[list[int], Floats]]:
+    """Of the sentences that this pack scored."""
+    page = (
+        "SELECT sentence, logits FROM sentences CROSS JOIN passages USING (passage)"
+        " CROSS JOIN records USING (record) WHERE sentence > ? AND scored_by = ? ORDER BY 1"
+    )
+    last = 0
+    while rows := db.execute(f"{page} LIMIT {_PAGE}", (last, fingerprint)).fetchall():
         logits = np.frombuffer(b"".join(row[1] for row in rows), "<f4").reshape(-1, len(KINDS))
         yield [row[0] for row in rows], logits
         last = rows[-1][0]
@@ -79,6 +102,10 @@ def store_verdicts(
     )
 
 
+def _name(reader: int | None, fingerprints: Sequence[str]) -> str:
+    return _BY_NO_PACK if reader is None else fingerprints[reader]
+
+
 def _passages(db: sqlite3.Connection, records: list[int]) -> dict[int, list[sqlite3.Row]]:
     rows = db.execute(
         "SELECT record, uid, passage, text, context, opens, staff, is_bot"
@@ -92,11 +119,11 @@ def _passages(db: sqlite3.Connection, records: list[int]) -> dict[int, list[sqli
     return passages
 
 
-def store_scored(db: sqlite3.Connection, batch: list[Scored], fingerprint: str) -> None:
+def store_scored(db: sqlite3.Connection, batch: list[Scored], fingerprints: Sequence[str]) -> None:
     passages = _passages(db, [scored.key for scored in batch])
     db.executemany(
         "UPDATE records SET scored_by = ?, is_foreign = ? WHERE record = ?",
-        ((fingerprint, scored.is_foreign, scored.key) for scored in batch),
+        ((_name(own.reader, fingerprints), own.is_foreign, own.key) for own in batch),
     )
     db.execute(
         "DELETE FROM sentences WHERE passage IN (SELECT value FROM json_each(?))",

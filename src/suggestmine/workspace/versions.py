@@ -41,8 +41,11 @@ def replace_text(db: sqlite3.Connection, record: int, text_digest: str, passages
         " WHERE record = ?",
         (text_digest, current_passages(db, record), record),
     )
-    update = "UPDATE records SET text_digest = ?, scored_by = NULL, is_foreign = 0 WHERE record = ?"
-    db.execute(update, (text_digest, record))
+    db.execute(
+        "UPDATE records SET text_digest = ?, scored_by = NULL, is_foreign = 0, language = NULL"
+        " WHERE record = ?",
+        (text_digest, record),
+    )
     db.execute("DELETE FROM post_acts WHERE record = ?", (record,))
     db.execute("DELETE FROM passages WHERE record = ?", (record,))
     _insert_passages(db, record, passages)

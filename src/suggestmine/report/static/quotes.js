@@ -130,7 +130,8 @@ function verdict({ kind, isCorrected, score, record, domain }) {
 /** Words say something without their column's name; a bare number or a "Yes" doesn't. */
 function segmentValues(record) {
   return data.columns
-    .filter(({ role, index }) => role === "segment" && record.segments[index].length === 1)
+    .filter(({ role, values }) => role === "segment" && values.length > 1)
+    .filter(({ index }) => record.segments[index].length === 1)
     .map(({ name, values, index }) => [name, values[record.segments[index][0]]])
     .filter(([, value]) => /\p{L}{2}/u.test(value) && !/^(yes|no|true|false)$/i.test(value))
     .filter(([, value]) => value.length <= SEGMENT_CHARS && !/^(\/|https?:)/.test(value))
