@@ -20,15 +20,20 @@ def row(number, author, text, plan="Team"):
     return {"id": number, "author": author, "text": text, "plan": plan, "link": link}
 
 
+@pytest.fixture(scope="module", params=["mine", "mcp"])
+def anonymised_by(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("write")
+def folder(tmp_path_factory, anonymised_by):
+    folder, anonymise = tmp_path_factory.mktemp("write"), anonymised_by == "mine"
     reviews = [
         row(1, "Wanda Fitz", f"Ring +44 20 7946 0958. {ASK}", "Tiny"),
         row(2, "yuri", f"Wanda Fitz is right. {DARK}"),
         *(row(3 + n, f"writer{n}", f"Day {n}. {CRASH}") for n in range(5)),
     ]
-    mine(reviews, folder, anonymise=True)
+    mine(reviews, folder, anonymise=anonymise)
     posts = [
         {"post_id": "<1@quux.example>", "author": "Wanda Fitz", "text": "How do I reset my key?"},
         {"post_id": "2", "author": "Wanda Fitz", "text": "Anyone? Ring +44 20 7946 0958."},
@@ -36,13 +41,14 @@ def folder(tmp_path_factory):
     forum = tmp_path_factory.mktemp("export") / "forum.jsonl"
     title = "Resetting a key, asks zelda@corp.example"
     forum.write_text(json.dumps({"thread_id": "<1@quux.example>", "title": title, "posts": posts}))
-    mine(forum, folder, anonymise=True)
+    mine(forum, folder, anonymise=anonymise)
     return folder
 
 
 @pytest.fixture(scope="module")
-def assistant(folder):
-    with connected(folder, "--write", mode="legacy") as assistant:  # as older assistants connect
+def assistant(folder, anonymised_by):
+    flags = ["--write", "--anonymise"] if anonymised_by == "mcp" else ["--write"]
+    with connected(folder, *flags, mode="legacy") as assistant:  # as older assistants connect
         yield assistant
 
 
@@ -113,6 +119,6 @@ def test_answers_follow_a_removal_and_a_later_run(assistant, folder):
     assert need_with(assistant, "crash")["people"] == 5
     remove(folder, author="writer0", yes=True)
     assert need_with(assistant, "crash")["people"] == 4
-    mine([row(20, "writer20", f"Again. {CRASH}")], folder, anonymise=True)
+    mine([row(20, "writer20", f"Again. {CRASH}")], folder)
     reply = assistant.ask("needs", filters={"only_new": True})
     assert (reply["wrote"], [need["people"] for need in reply["needs"]]) == (1, [1])

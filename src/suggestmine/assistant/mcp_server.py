@@ -56,7 +56,7 @@ def create_server(workspace: Watched, exporter: Exporter | None) -> MCPServer[No
     for reading in (texts.search, texts.waiting_threads, texts.thread):
         _add(server, reading)
     if exporter:
-        writes = WriteTools(workspace, Editor(workspace.folder, model, exporter))
+        writes = WriteTools(workspace, Editor(workspace.folder, model, exporter, workspace.privacy))
         _add(server, writes.changes)
         _add(server, writes.correct, writes=True)
         _add(server, writes.undo, writes=True)

@@ -17,7 +17,7 @@ from suggestmine.report.contents import Contents
 from suggestmine.report.shown_threads import ShownPost, ShownThread
 from suggestmine.text.normalise import stems, word_spans, words
 from suggestmine.workspace.history import UnknownTargetError
-from suggestmine.workspace.privacy import MASK, privacy_of
+from suggestmine.workspace.privacy import MASK
 from suggestmine.workspace.private_search import search_privately
 from suggestmine.workspace.search import Hit
 from suggestmine.workspace.store import timestamp, transaction
@@ -50,7 +50,7 @@ class TextTools:
         if similar:
             return paged("hits", self._similar(query), dict, limit, offset)
         with self._workspace.reading() as db, transaction(db, write=False):
-            hits = search_privately(db, query, None, None, _MOST_HITS)
+            hits = search_privately(db, query, None, None, _MOST_HITS, self._workspace.privacy(db))
         cap = {"stopped_at": _MOST_HITS if len(hits) == _MOST_HITS else None}
         return cap | paged("hits", hits, lambda hit: _hit(hit, query), limit, offset)
 
@@ -88,11 +88,11 @@ class TextTools:
     def _similar(self, query: str) -> list[Json]:
         contents = self._workspace.contents()
         with self._workspace.reading() as db:
-            hits = []
+            hits, privacy = [], self._workspace.privacy(db)
             if contents.threads:
-                hits = self._similarity.search(db, query, None, None, _MOST_THREAD_HITS)
+                hits = self._similarity.search(db, query, None, None, _MOST_THREAD_HITS, privacy)
             # Mentions were read unmasked, and a name must not tell which of them holds it.
-            query = privacy_of(db).text(query).replace(MASK, "")
+            query = privacy.text(query).replace(MASK, "")
             ids = findings_like(db, self._needs_model, query) if words(query) else []
         findings = {finding.suggestion_id: finding for finding in contents.findings}
         titles = {group.group_id: cut(group.title, TITLE_CHARS) for group in contents.groups}

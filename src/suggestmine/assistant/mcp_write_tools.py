@@ -11,7 +11,6 @@ from suggestmine.assistant.mcp_workspace import Watched
 from suggestmine.editing.actions import Correction
 from suggestmine.editing.editor import Editor
 from suggestmine.workspace.naming import Change, describe_changes
-from suggestmine.workspace.privacy import privacy_of
 from suggestmine.workspace.store import transaction
 
 
@@ -33,7 +32,7 @@ class WriteTools:
     def changes(self, limit: Limit = 10, offset: Offset = 0) -> Json:
         """The corrections in force, latest first, whoever made them."""
         with self._workspace.reading() as db, transaction(db, write=False):
-            changes = describe_changes(db, privacy_of(db), offset + limit + 1)
+            changes = describe_changes(db, self._workspace.privacy(db), offset + limit + 1)
         return paged("changes", changes, _described, limit, offset) | {"total": None}
 
 

@@ -13,7 +13,7 @@ from suggestmine.pipeline.describing import describe_groups
 from suggestmine.pipeline.tracking import collect_tracked
 from suggestmine.workspace import history
 from suggestmine.workspace.naming import Change, describe_change
-from suggestmine.workspace.privacy import Privacy, privacy_of
+from suggestmine.workspace.privacy import Privacy
 from suggestmine.workspace.store import Database, open_workspace, transaction
 
 _LOCK_WAIT_SECONDS = 1
@@ -26,7 +26,7 @@ class Editor:
         folder: Path,
         needs_model: NeedsModel,
         exporter: Exporter,
-        privacy: Callable[[Database], Privacy] = privacy_of,
+        privacy: Callable[[Database], Privacy],
         note: Callable[[int, history.Touched], None] | None = None,
     ) -> None:
         """`note` hears of each new revision, and of what it touched."""

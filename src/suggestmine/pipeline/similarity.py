@@ -63,7 +63,13 @@ class Similarity:
         )
 
     def search(
-        self, db: Database, query: str, kind: str | None, act: str | None, limit: int
+        self,
+        db: Database,
+        query: str,
+        kind: str | None,
+        act: str | None,
+        limit: int,
+        privacy: Privacy | None = None,
     ) -> list[Hit]:
         """Outside any transaction. One hit for a thread, best first."""
         if not words(query[:MAX_QUERY_CHARS]):
@@ -77,7 +83,7 @@ class Similarity:
             self._add_entries(db, only_threads=False)
         with transaction(db, write=False):
             self._load(db)
-            return rank_privately(db, self._ranked, query, kind, act, limit)
+            return rank_privately(db, self._ranked, query, kind, act, limit, privacy)
 
     def _ranked(self, query: str) -> Iterator[tuple[stored.Subject, float]]:
         if self._index is None:

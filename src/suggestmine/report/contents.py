@@ -65,9 +65,10 @@ class Contents:
         return [group for group in self.groups if group.kind == "tip"]
 
 
-def read_contents(db: Database) -> Contents:
+def read_contents(db: Database, *, anonymise: bool = False) -> Contents:
+    """`anonymise` does so even where the workspace doesn't ask for it."""
     with transaction(db, write=False):
-        privacy = privacy_of(db)
+        privacy = privacy_of(db, anonymise=anonymise)
         origins_by_key = load_origins(db, privacy)
         origins = list(origins_by_key.values())
         findings = load_findings(db, origins_by_key, privacy)

@@ -13,10 +13,15 @@ from suggestmine.workspace.whole_posts import own_part, shown_blocks, text_of, u
 
 
 def search_privately(
-    db: sqlite3.Connection, query: str, kind: str | None, act: str | None, limit: int
+    db: sqlite3.Connection,
+    query: str,
+    kind: str | None,
+    act: str | None,
+    limit: int,
+    privacy: Privacy | None = None,
 ) -> list[Hit]:
     """As `search_workspace`, with the same masks and stand-in ids as the exported files."""
-    hits, privacy = search_workspace(db, query, kind, act, limit), privacy_of(db)
+    hits, privacy = search_workspace(db, query, kind, act, limit), privacy or privacy_of(db)
     # Searching for an address must not tell which text holds it.
     return [
         shown
@@ -32,9 +37,10 @@ def rank_privately(
     kind: str | None,
     act: str | None,
     limit: int,
+    privacy: Privacy | None = None,
 ) -> list[Hit]:
     """The same for `similar_hits`. Its entries were made from masked text."""
-    privacy = privacy_of(db)
+    privacy = privacy or privacy_of(db)
     query = privacy.text(query).replace(MASK, "")
     hits = similar_hits(db, rank(query) if words(query) else (), kind, act, limit)
     return _masked(db, hits, privacy)
