@@ -3,7 +3,6 @@
 Run: python benchmarks/corrections.py [FINDINGS]
 """
 
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from report import BROWSER_FLAGS, fill_workspace
+from report import BROWSER, BROWSER_FLAGS, fill_workspace
 
 from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.workspace.store import open_workspace, transaction
@@ -47,7 +46,7 @@ _TIMED = """async () => {
 
 
 def measure_corrections(findings: int = 20_000) -> str:
-    if not (browser := shutil.which("chromium")):
+    if not BROWSER:
         return "corrections: not measured, as Chromium is not on PATH"
     with tempfile.TemporaryDirectory() as name:
         fill_workspace(Path(name), findings)
@@ -55,9 +54,7 @@ def measure_corrections(findings: int = 20_000) -> str:
         command = [sys.executable, "-m", "suggestmine", "serve", name, "--port", "0"]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
             try:
-                times = _click_through(
-                    browser, server.stderr.readline().split(" at ")[1].split()[0]
-                )
+                times = _click_through(server.stderr.readline().split(" at ")[1].split()[0])
             finally:
                 server.send_signal(signal.SIGINT)
     medians = ", ".join(f"{action} {median(own):.0f} ms" for action, own in times.items())
@@ -74,12 +71,12 @@ def _add_vectors(folder: Path) -> None:
         db.execute("UPDATE group_titles SET members = ''")
 
 
-def _click_through(browser: str, address: str) -> dict[str, list[float]]:
+def _click_through(address: str) -> dict[str, list[float]]:
     from playwright.sync_api import sync_playwright
 
     times: dict[str, list[float]] = {action: [] for action in (*_CORRECTIONS, "undo")}
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=browser, args=BROWSER_FLAGS).new_page()
+        page = playwright.chromium.launch(executable_path=BROWSER, args=BROWSER_FLAGS).new_page()
 
         def run(step: str, is_last: bool) -> float:
             return page.evaluate(_TIMED.replace("STEP", step).replace("IS_LAST", str(+is_last)))

@@ -27,6 +27,7 @@ OPEN_LIMIT_SECONDS = 2
 _WRITTEN = Path(__file__).parents[1] / "datasets/kinds/written"
 _SENTENCES_IN_A_REVIEW, _WORDS_IN_A_SENTENCE = 8, 16
 _KINDS = ("request", "problem", "problem", "tip")
+BROWSER = shutil.which("chromium-headless-shell") or shutil.which("chromium")
 BROWSER_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -127,13 +128,13 @@ def fill_workspace(folder: Path, count: int) -> None:
 
 
 def _open_times(report: Path) -> tuple[float | None, float | None]:
-    if not (path := shutil.which("chromium")):
+    if not BROWSER:
         return None, None
     from playwright.sync_api import sync_playwright
 
     times = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=BROWSER_FLAGS)
+        browser = playwright.chromium.launch(executable_path=BROWSER, args=BROWSER_FLAGS)
         for _ in range(3):
             page = browser.new_page()
             tools = page.context.new_cdp_session(page)

@@ -15,9 +15,10 @@ HOSTILE = "Add </script><!--<b id=made>bold</b><img src=x onerror=alert(1)> and 
 
 @contextmanager
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not path:
-        pytest.skip("needs chromium on PATH")
+    # The shell builds no window around a page, and so opens one at under half the cost.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    if not (path := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("needs chromium-headless-shell or chromium on PATH")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)  # a busy machine is no failure

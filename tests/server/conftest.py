@@ -10,6 +10,7 @@ from browser import chromium, watched_page
 from fastapi.testclient import TestClient
 from workspaces import add_run, forum, reviews
 
+from suggestmine.editing import exporting
 from suggestmine.server.app import create_app
 from suggestmine.server.serving import _listen
 
@@ -26,8 +27,9 @@ def client(folder):
 
 
 @pytest.fixture
-def served():
+def served(monkeypatch):
     """Serve a folder on a free loopback port, in this process; gives the address."""
+    monkeypatch.setattr(exporting, "_QUIET_SECONDS", 600)  # or each pause starts a process
 
     @contextmanager
     def running(folder, token, **options):
