@@ -1,4 +1,4 @@
-"""Time to train and to run the dialogue-act models on Qatar Living, and how it grows.
+"""Time to train a dialogue-act model on Qatar Living, and how it grows.
 
 Run: python benchmarks/acts.py DATA
 """
@@ -9,14 +9,13 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from suggestmine.acts import ActModel, train_acts
+from suggestmine.acts import train_acts
 from suggestmine.acts.labels import without_labels
 from suggestmine.records import Thread
 from suggestmine.reproduce.acts.corpora import qatar_living
 
 TRAINING_LIMIT_SECONDS = 60
 GROWTH_LIMIT = 12  # times the time, for ten times the posts
-_LABELLED_THREADS = 100
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,6 @@ class ActsTimes:
     tenth_posts: int
     tenth_seconds: float
     em_seconds: float  # hmm, with a tenth of the threads labelled
-    labelled_posts_per_second: float  # the shipped pack
 
     @property
     def growth(self) -> float:
@@ -45,8 +43,7 @@ class ActsTimes:
         return (
             f"hmm on {self.posts:,} posts: {self.training_seconds:.1f} CPU s, or "
             f"{self.em_seconds:.1f} with a tenth labelled (limit {TRAINING_LIMIT_SECONDS})\n"
-            f"ten times the posts: {self.growth:.1f} times the time (limit {GROWTH_LIMIT})\n"
-            f"the acts pack: {self.labelled_posts_per_second:.0f} posts per CPU s"
+            f"ten times the posts: {self.growth:.1f} times the time (limit {GROWTH_LIMIT})"
         )
 
 
@@ -56,12 +53,7 @@ def measure_acts(data: Path) -> ActsTimes:
     tenth = threads[::10]
     partly = [t if n % 10 == 0 else without_labels(t) for n, t in enumerate(threads)]
     _train(threads[:10])  # pays for the imports
-    model, sample = ActModel.load(), [without_labels(t) for t in threads[:_LABELLED_THREADS]]
-    started = time.process_time()
-    rate = sum(map(len, model.label(sample))) / (time.process_time() - started)
-    return ActsTimes(
-        _posts(threads), _train(threads), _posts(tenth), _train(tenth), _train(partly), rate
-    )
+    return ActsTimes(_posts(threads), _train(threads), _posts(tenth), _train(tenth), _train(partly))
 
 
 def _train(threads: list[Thread]) -> float:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import acts
 import corrections
+import labelling
 import languages
 import mining
 import reading
@@ -33,6 +34,7 @@ PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "grouping": _grouping,
     "training": training.training,
     "acts": lambda data: iter([f"- {acts.measure_acts(data).describe()}"]),
+    "labelling": lambda data: iter([f"- {labelling.measure_labelling(data)}"]),
     "corrections": lambda _: iter([f"- {corrections.measure_corrections()}"]),
     "searching": searching.measure_searching,
     "report": lambda _: iter([f"- {report.measure_report().describe()}"]),

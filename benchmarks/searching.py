@@ -1,6 +1,6 @@
 """How often `search --similar` finds a marked duplicate, and how fast it is on many threads.
 
-Run: python benchmarks/searching.py DATA
+Run: python benchmarks/searching.py DATA [THREADS]
 """
 
 import csv
@@ -20,7 +20,7 @@ from suggestmine.encoder.weights import Floats
 from suggestmine.pipeline.similarity import Similarity
 from suggestmine.records import Passage, Placement, Record
 from suggestmine.retrieval.entries import Document, Entry, count_terms, make_entries
-from suggestmine.retrieval.ranking import MAY_ANSWER, SAME_QUESTION, Index
+from suggestmine.retrieval.ranking import LEAST_SCORE, MAY_ANSWER, SAME_QUESTION, Index
 from suggestmine.text.normalise import short_hash, words
 from suggestmine.workspace.ingest import ingest
 from suggestmine.workspace.search_entries import Subject, store_entries
@@ -79,6 +79,7 @@ def quality(task: Task, embedder: Embedder) -> str:
         "the encoder": embedder.embed(queries) @ embedder.embed(pool).T,
         "--similar": np.array([index.scores(query) for query in asked]),
     }
+    scores["--similar"][scores["--similar"] < LEAST_SCORE] = -np.inf  # the command leaves them out
     found = ", ".join(f"{name} {_recall(own, task):.3f}" for name, own in scores.items())
     both = Index([*entries, *asked])
     pairs = [(len(entries) + n, other) for n, marked in enumerate(task.marked) for other in marked]
@@ -90,12 +91,12 @@ def quality(task: Task, embedder: Embedder) -> str:
     )
 
 
-def speed(task: Task) -> tuple[float, float]:
+def speed(task: Task, threads: int) -> tuple[float, float]:
     """Seconds to load, and for the slowest search after that, in threads of real words.
 
     The stored vectors are random, and the queries' own threads are still found by their words.
     """
-    documents = [task.pool[number % len(task.pool)] for number in range(THREADS)]
+    documents = [task.pool[number % len(task.pool)] for number in range(threads)]
     with tempfile.TemporaryDirectory() as folder, open_workspace(Path(folder), create=True) as db:
         with transaction(db):
             _fill(db, documents)
@@ -107,12 +108,12 @@ def speed(task: Task) -> tuple[float, float]:
     return seconds[0], max(seconds[1:])
 
 
-def measure_searching(data: Path) -> Iterator[str]:
+def measure_searching(data: Path, threads: int = THREADS) -> Iterator[str]:
     embedder = Embedder()
     yield from (f"- {quality(task(data), embedder)}" for task in (hadoop, travel))
-    loading, slowest = speed(hadoop(data))
+    loading, slowest = speed(hadoop(data), threads)
     yield (
-        f"- {THREADS:,} threads: {loading:.1f} s to load, then {slowest:.2f} s for the slowest of "
+        f"- {threads:,} threads: {loading:.1f} s to load, then {slowest:.2f} s for the slowest of "
         f"{_QUERIES} searches (limit {LIMIT_SECONDS:.0f})"
     )
 
@@ -129,7 +130,8 @@ def _fill(db: Database, documents: Sequence[Document]) -> None:
     )
     ingest(db, posts, 1)
     terms = {document: count_terms(document) for document in set(documents)}
-    vectors = unit_rows(np.random.default_rng(0).normal(size=(THREADS, 384)).astype(np.float32))
+    draw = np.random.default_rng(0)
+    vectors = unit_rows(draw.normal(size=(len(documents), 384)).astype(np.float32))
     for number, document in enumerate(documents):
         thread = load_thread(db, str(number))
         db.execute(_AS_QUESTION, (thread.rows[0]["record"],))
@@ -150,7 +152,7 @@ def _bm25(pool: list[str], queries: list[str], k1: float = 1.2, b: float = 0.75)
 def _recall(scores: Floats, task: Task) -> float:
     if task.own:
         scores[np.arange(len(scores)), task.own] = -np.inf
-    hits = np.argsort(-scores, axis=1)[:, :_HITS].tolist()
+    hits = [[hit for hit in np.argsort(-own)[:_HITS] if own[hit] > -np.inf] for own in scores]
     return float(np.mean([bool(m.intersection(h)) for m, h in zip(task.marked, hits, strict=True)]))
 
 
@@ -160,7 +162,7 @@ def _rows(path: Path) -> list[dict[str, str]]:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    for line in measure_searching(Path(sys.argv[1])):
+    for line in measure_searching(Path(sys.argv[1]), *map(int, sys.argv[2:])):
         print(line, flush=True)
