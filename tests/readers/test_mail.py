@@ -158,6 +158,13 @@ def test_a_quoted_mail_is_kept_but_not_mined(header):
     ]
 
 
+def test_a_quoted_mail_on_the_replys_own_line_is_not_mined():
+    old = f"------ Original message ------From: Ann Date: 1/2/24 Subject: Buses {ASK}"
+    cleaned = from_mail(f"Noted. {old}")
+    assert (cleaned.text, cleaned.had_quote) == ("Noted.", True)
+    assert from_mail(f"> Noted. {old}\n\nSo do I.").text == "So do I."
+
+
 @pytest.mark.parametrize(
     "pasted",
     [

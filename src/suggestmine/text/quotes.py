@@ -29,9 +29,12 @@ _HEADER_NEXT = re.compile(
     r"\s*\*?(?:Sent|Date|To|Subject|Gesendet|Datum|Envoyé|Enviado(?: el)?|"
     r"Verzonden|发送时间) ?[:：]"
 )
+_OLD_MAIL = r"(?<!-)-{2,} ?(?:Original|Forwarded|Ursprüngliche) (?:Message|Nachricht) ?-{2,}"
+# Some phones write a reply, that rule and the old mail's header on one line.
+_RUN_ON = re.compile(f"({_OLD_MAIL})(?={_HEADER_START.pattern})", re.IGNORECASE)
 # Nothing after one of these lines is the sender's own.
 _END_OF_MESSAGE = re.compile(
-    r"\s*(?:-- ?|-{2,} ?(?:Original|Forwarded|Ursprüngliche) (?:Message|Nachricht) ?-{2,}|"
+    rf"\s*(?:-- ?|{_OLD_MAIL}|"
     r"Begin forwarded message:|-+BEGIN PGP SIGNATURE-+|##- Please type your reply.*|"
     r"To unsubscribe(?:,| from this| send).*|You (?:received|are receiving) this (?:message )?be.*|"
     r"(?:CONFIDENTIALITY NOTICE|DISCLAIMER:).*|"
@@ -57,7 +60,10 @@ _WIDEST_WRAPPED_LINE = 100
 
 def from_mail(body: str) -> Cleaned:
     """The sender's own words in a plain-text mail, with hard-wrapped lines joined."""
-    lines = _sorted_lines(body.splitlines())
+    parted = (
+        [line] if _QUOTED.match(line) else _RUN_ON.split(line, 1) for line in body.splitlines()
+    )
+    lines = _sorted_lines([part for parts in parted for part in parts])
     for index, is_code in enumerate(machine_lines(_own(lines))):
         if is_code:
             lines[index] = Block(CODE, lines[index].text)
