@@ -9,6 +9,8 @@ from workspaces import DARK, PDF, SOLUTION, add_run, forum, review, reviews, tab
 
 from suggestmine.errors import SetupError
 from suggestmine.report import render
+from suggestmine.report.contents import read_contents
+from suggestmine.workspace.store import open_workspace
 
 
 def test_groups_rank_by_people_not_mentions(tmp_path):
@@ -20,6 +22,19 @@ def test_groups_rank_by_people_not_mentions(tmp_path):
     ]
     assert list(features.values())[1:] == ["Features", "4", "7"]
     assert list(stability.values())[1:] == ["Stability", "1", "1"]
+
+
+def test_the_quote_that_says_the_title_leads_though_another_has_tints(tmp_path):
+    aside = "The menu is slow and there is no way to export a file to PDF or anything."
+    best = "We would like export to PDF, please."
+    found = dict.fromkeys((aside, best), ("request", "pdf"))
+    add_run(tmp_path, [review(1, aside), review(2, best)], found)
+    with open_workspace(tmp_path) as db:
+        db.execute(
+            "INSERT INTO attention SELECT suggestion_id, ? FROM findings WHERE text = ?",
+            ("[[0, 3, 1]]", aside),
+        )
+        assert read_contents(db).groups[0].lead.text == best
 
 
 def test_suggestions_quote_their_records_exactly(tmp_path):

@@ -4,18 +4,20 @@ import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 
+from suggestmine.workspace.groups import fitness_to_lead
+
 _LEADING_GROUPS, _SAMPLE_OF_A_DOMAIN = 60, 30
-_QUOTE_CHARS = 200
 
 
 def wanting_attention(db: sqlite3.Connection) -> list[tuple[str, str, str | None, str]]:
-    """(id, text, context, pack) of a sample of each domain, and of each leading group's best quote:
-    one of readable length that holds its title."""
+    """(id, text, context, pack) of a sample of each domain, and of each leading group's lead."""
+    db.create_function("fitness_to_lead", 3, fitness_to_lead)
     rows = db.execute(
         f"""WITH quotes AS MATERIALIZED (
             SELECT suggestion_id, group_id, person, row_number() OVER (
-                PARTITION BY group_id ORDER BY length(text) > {_QUOTE_CHARS},
-                    instr(text, title) = 0, score * sureness DESC, suggestion_id) AS place
+                PARTITION BY group_id ORDER BY
+                    fitness_to_lead(text, coalesce(phrase, text), coalesce(title, '')) DESC,
+                    score * sureness DESC, suggestion_id) AS place
             FROM found_mentions LEFT JOIN group_titles USING (group_id)),
         largest AS (
             SELECT group_id FROM quotes GROUP BY group_id

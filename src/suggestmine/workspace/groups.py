@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from suggestmine.grouping.marking import nature_of, span_of
 from suggestmine.suggestions.kinds import KINDS
-from suggestmine.text.normalise import clipped, words
+from suggestmine.text.normalise import clipped, stems
 from suggestmine.workspace.descriptions import (
     corrected_values,
     current_themes,
@@ -97,9 +97,7 @@ def load_groups(db: sqlite3.Connection, mentions: list[Mention], privacy: Privac
         nature = nature_of(sum(wishes) / len(wishes)) if wishes else None
         theme, theme_id = (None, None) if kind == "tip" else themes.get(group_id, (None, None))
         about = (title, kind, nature, theme, theme_id, statuses.get(group_id, ""))
-        groups.append(
-            Group(group_id, *about, _people(members), own, members, _lead(members, title))
-        )
+        groups.append(Group(group_id, *about, _people(members), own, members, _lead(own, title)))
     return sorted(groups, key=lambda g: (-g.people, -len(g.members), -g.lead.score, g.group_id))
 
 
@@ -180,16 +178,16 @@ def _commonest_kind(members: list[Finding]) -> str | None:
     return max((*KINDS, None), key=counts.__getitem__)
 
 
-def _lead(members: list[Finding], title: str) -> Finding:
-    if len(members) == 1:
-        return members[0]
-    title_words = set(words(title))
-    return max(
-        [member for member in members if member.attention] or members,
-        key=lambda member: (
-            len(member.text) in _READABLE_CHARS,
-            len(title_words.intersection(words(member.text))),
-            member.score,
-            member.suggestion_id,
-        ),
-    )
+def fitness_to_lead(sentence: str, phrase: str, title: str) -> float:
+    """Readable length comes first, and then how like the title its mention is."""
+    said, wanted = stems(phrase), stems(title)
+    return (len(sentence) in _READABLE_CHARS) + len(said & wanted) / (1 + len(said | wanted))
+
+
+def _lead(mentions: list[Mention], title: str) -> Finding:
+    def rank(mention: Mention) -> tuple[float, bool, float, str]:
+        finding = mention.finding
+        fitness = fitness_to_lead(finding.text, mention.text, title)
+        return fitness, bool(finding.attention), finding.score, finding.suggestion_id
+
+    return (max(mentions, key=rank) if len(mentions) > 1 else mentions[0]).finding
