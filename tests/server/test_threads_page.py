@@ -35,6 +35,28 @@ def test_the_static_page_ranks_by_words_and_shows_the_whole_post(browser, tmp_pa
         expect(page.locator(".post").nth(1)).to_be_focused()
 
 
+def test_the_address_holds_the_search_and_the_tile_and_the_view_is_saved(browser, tmp_path):
+    address = (add_list(tmp_path) / "report.html").as_uri()
+    with watched_page(browser, address) as page:
+        page.goto(address)
+        page.get_by_label("Search the threads").fill("the password KX4711")
+        expect(page.locator(TITLES)).to_have_text(["Forgotten password", "Lost my password"])
+        page.locator(".tile.solved").click()
+        page.reload()
+        expect(page.locator(TITLES)).to_have_text(["Forgotten password"])
+        with page.expect_download() as saved:
+            page.get_by_role("button", name="Save as CSV").click()
+        _, row = saved.value.path().read_text("utf-8").splitlines()
+        assert row.startswith('"m1","Forgotten password","solved"')
+        page.emulate_media(media="print")
+        expect(page.get_by_text("Filters: “the password KX4711”; Solved")).to_be_visible()
+        page.emulate_media(media="screen")
+        page.locator(".row").click()
+        expect(page.locator(".post").first.locator(".hit")).to_have_text(["password", "KX4711"])
+        page.keyboard.press("Escape")
+        expect(page.locator(".row")).to_be_focused()
+
+
 def test_comments_stand_under_their_answers_and_code_stays_text(browser, tmp_path):
     def post(number, text, parent=None, blocks=(), **more):
         place = Placement("t", "Keys", parent is None, reply_to=parent, **more)

@@ -11,7 +11,7 @@ import { findingsView } from "./group-list.js";
 import { groupPanel } from "./group-panel.js";
 import { lookButton, restoreLook } from "./look.js";
 import { forgetSelection } from "./selection.js";
-import { threadsView } from "./thread-list.js";
+import { threadControls, threadsView } from "./thread-list.js";
 import { threadPanel } from "./thread-panel.js";
 import { wordsView } from "./words.js";
 
@@ -27,11 +27,16 @@ let drawnKey, drawnPanel, notice;
 
 function availableViews() {
   const hasFindings = data.groups.length > 0;
-  const filtered = (name, draw) => ({ name, draw, isFiltered: hasFindings });
+  const filtered = (name, draw) => ({
+    name,
+    draw,
+    ...(hasFindings && { controls: filterBar, describe: filterSummary }),
+  });
   const waiting = data.threads.filter((thread) => thread.needsAttention).length;
   const threads = {
     name: "Threads",
     draw: threadsView,
+    controls: threadControls,
     heading: "Threads that need you",
     count: waiting,
   };
@@ -55,7 +60,7 @@ export function start() {
   addEventListener("keydown", pageKeys);
   addEventListener("settings", ({ detail }) => {
     notice = null;
-    if (availableViews().get(viewName).isFiltered) keepingPlace(() => drawView(detail.keepsBar));
+    if (availableViews().get(viewName).controls) keepingPlace(() => drawView(detail.keepsBar));
     drawPanel();
   });
   addEventListener("beforeprint", () => {
@@ -142,14 +147,14 @@ export async function redraw() {
 }
 
 function drawView(keepsBar = false) {
-  const { draw, isFiltered } = availableViews().get(viewName);
+  const { draw, controls, describe } = availableViews().get(viewName);
   drawnKey = viewKey();
   forgetSelection();
   drawMasthead();
-  if (!isFiltered) return fill(main, draw());
-  if (!keepsBar) fill(main, filterBar(), el("div.active-filters", { role: "status" }), el("div"));
+  if (!controls) return fill(main, draw());
+  if (!keepsBar) fill(main, controls(), el("div.active-filters", { role: "status" }), el("div"));
   const [, status, results] = main.children;
-  fill(status, filterSummary());
+  fill(status, describe?.());
   fill(results, draw());
 }
 

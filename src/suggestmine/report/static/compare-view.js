@@ -3,7 +3,7 @@ import { addressOf, setting } from "./address.js";
 import { against } from "./claims.js";
 import { data } from "./data.js";
 import { census, findDifferences, tally } from "./differences.js";
-import { el, pagedList, picker } from "./dom.js";
+import { el, pagedList, picker, said } from "./dom.js";
 import { SEGMENT, applySettings } from "./filters.js";
 import { label, number, people, percent } from "./format.js";
 import { nothingFound } from "./group-list.js";
@@ -11,6 +11,7 @@ import { csvButton } from "./saving.js";
 import { Selection, selection } from "./selection.js";
 
 const [VALUES_SHOWN, VALUES_OFFERED, ROWS_AT_ONCE] = [10, 500, 15];
+const PICKER_CHARS = 35; // a longer name, such as a survey's question, is cut there
 const SIZEABLE = 10; // people, for a column to be the first one shown
 const MARKS = { higher: "▲", lower: "▼" };
 
@@ -103,6 +104,7 @@ function compareControls(everyone, one, tables) {
     ),
     el(
       "p.intro.quiet",
+      column.name.length > PICKER_CHARS && [said("b", column.name), " "],
       "Each figure is a share of the people who wrote with that value. ▲ and ▼ differ from all the others by more than chance. ",
       shown,
       one == null && "Choose a heading to set it against the rest.",

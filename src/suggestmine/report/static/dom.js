@@ -2,6 +2,7 @@
 import { number } from "./format.js";
 
 const MAX_PRINTED = 500;
+const MAX_QUERY_CHARS = 1000; // it goes into the address, and to the server
 
 /** `el("a.quiet", { href, onclick }, "text", [more, children])`; empty children are left out. */
 export function el(name, ...children) {
@@ -86,6 +87,7 @@ export function searchBox(label, value, onSearch) {
     oninput,
     onflush,
     autocomplete: "off",
+    maxlength: MAX_QUERY_CHARS,
   });
 }
 

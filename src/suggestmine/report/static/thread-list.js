@@ -1,9 +1,11 @@
 // The threads, with those that wait for someone first.
-import { addressOf } from "./address.js";
+import { addressOf, setting } from "./address.js";
 import { data } from "./data.js";
-import { el, facts, fill, pagedList, picker, said, searchBox } from "./dom.js";
+import { el, facts, pagedList, picker, said, searchBox } from "./dom.js";
+import { applySettings } from "./filters.js";
 import { counted, dayName, duration, label, number, people } from "./format.js";
-import { rankThreads } from "./thread-search.js";
+import { csvButton } from "./saving.js";
+import { rankedThreads, withAsked } from "./thread-search.js";
 
 const STATUS_MEANINGS = {
   still_broken: "The answer didn't work",
@@ -15,59 +17,58 @@ const STATUS_MEANINGS = {
 const WAITING = ["still_broken", "unanswered", "needs_info"];
 const THREADS_AT_ONCE = 15;
 const REPEATS_AT_ONCE = 5;
-const threadFilters = { query: "", status: "", order: "latest", staff: "" };
+
+const setter = (name) => (value) => applySettings({ [name]: value }, true);
+
+export function threadControls() {
+  const choice = (name, key, options) =>
+    picker({ "aria-label": name, "data-key": key }, options, setting(key), setter(key));
+  return el(
+    "div.controls",
+    { role: "search" },
+    searchBox("Search the threads", setting("ask"), setter("ask")),
+    data.threads.some((thread) => thread.staffReplied != null) &&
+      choice("Staff", "staff", [
+        ["", "With or without staff"],
+        ["none", "No staff reply"],
+      ]),
+    data.dates &&
+      choice("Order", "order", [
+        ["", "Latest first"],
+        ["waiting", "Longest wait"],
+      ]),
+  );
+}
+
+/** On screen the controls show this. */
+function threadFilterNote() {
+  const names = [
+    setting("ask") && `“${setting("ask")}”`,
+    setting("state") && label(setting("state")),
+    setting("staff") && "No staff reply",
+  ].filter(Boolean);
+  return names.length > 0 && said("p.print-only", `Filters: ${names.join("; ")}`);
+}
 
 export function threadsView() {
-  const results = el("div");
-  let drawings = 0;
-  const draw = async () => {
-    const drawing = ++drawings;
-    const query = threadFilters.query.trim();
-    const ranked = query ? await rankThreads(query) : data.threads;
-    if (drawing !== drawings) return;
-    const found = ranked.filter((thread) => !threadFilters.staff || thread.staffReplied === false);
-    const hadFocus = results.querySelector(".tile:focus")?.dataset.key;
-    fill(results, statusTiles(found, set("status")), threadSections(found));
-    if (hadFocus) results.querySelector(`[data-key="${hadFocus}"]`).focus();
-  };
-  const set = (name) => (value) => {
-    threadFilters[name] = value;
-    draw();
-  };
-  draw();
-  const orders = [
-    ["latest", "Latest activity first"],
-    ["waiting", "Longest wait first"],
-  ];
-  const staff = [
-    ["", "With or without staff"],
-    ["none", "No staff reply"],
-  ];
-  return el(
-    "div",
-    el(
-      "div.controls",
-      { role: "search" },
-      searchBox("Search the threads", threadFilters.query, set("query")),
-      data.threads.some((thread) => thread.staffReplied != null) &&
-        picker({ "aria-label": "Staff" }, staff, threadFilters.staff, set("staff")),
-      data.dates && picker({ "aria-label": "Order" }, orders, threadFilters.order, set("order")),
-    ),
-    results,
-  );
+  const question = setting("ask").trim();
+  const ranked = question ? rankedThreads(question) : data.threads;
+  if (!ranked) return el("p.empty", "Searching…");
+  const found = ranked.filter((thread) => !setting("staff") || thread.staffReplied === false);
+  return [threadFilterNote(), statusTiles(found), threadSections(found, question)];
 }
 
 /** A handled thread no longer counts as waiting. */
 const isUnder = (status, thread) =>
   thread.status === status && (thread.needsAttention || !WAITING.includes(status));
 
-function statusTiles(threads, onPick) {
+function statusTiles(threads) {
   const tile = ([status, meaning]) => {
-    const isOn = threadFilters.status === status;
+    const isOn = setting("state") === status;
     const state = { "aria-pressed": isOn, "data-key": `tile ${status}` };
     return el(
       `button.tile.${status}`,
-      { type: "button", ...state, onclick: () => onPick(isOn ? "" : status) },
+      { type: "button", ...state, onclick: () => setter("state")(isOn ? "" : status) },
       el("b", number(threads.filter((thread) => isUnder(status, thread)).length)),
       el("span", label(status)),
       el("small", meaning),
@@ -76,27 +77,49 @@ function statusTiles(threads, onPick) {
   return el("div.tiles", Object.entries(STATUS_MEANINGS).map(tile));
 }
 
-function threadSections(found) {
-  const { status, query, staff } = threadFilters;
+function threadSections(found, question) {
+  const status = setting("state");
   const shown = found.filter((thread) => !status || isUnder(status, thread));
   if (!shown.length) return el("p.empty", "No thread matches.");
   const waiting = shown.filter((thread) => thread.needsAttention);
-  if (threadFilters.order === "waiting") waiting.sort((a, b) => waited(b) - waited(a));
+  if (setting("order") === "waiting") waiting.sort((a, b) => waited(b) - waited(a));
   const rest = shown.filter((thread) => !thread.needsAttention);
   const card = (heading, note, threads) =>
     el(
-      "section.card",
-      el("header", el("h2", heading), el("span.quiet", counted(threads.length, "thread"), note)),
+      "section.card.threads",
+      el(
+        "header",
+        el("h2", heading),
+        el("span.quiet", counted(threads.length, "thread"), note),
+        csvButton(heading.toLowerCase().replace(" ", "-"), () => threads.map(threadColumns)),
+      ),
       pagedList(`threads ${heading}`, "ol.rows", threads, threadRow, THREADS_AT_ONCE),
     );
-  if (query.trim()) return card("Closest first", null, shown);
+  if (question) return card("Closest first", null, shown);
   const clock =
     data.dates && `. Waits are counted to the last post, on ${dayName(data.dates.last)}`;
   return [
     waiting.length > 0 && card("Need attention", clock, waiting),
-    !status && !staff && repeatsCard(data.related.repeats),
+    !status && !setting("staff") && repeatsCard(data.related.repeats),
     rest.length > 0 && card("Not waiting", null, rest),
   ];
+}
+
+function threadColumns(thread) {
+  return {
+    thread_id: thread.id,
+    title: threadTitle(thread),
+    status: thread.status,
+    waiting_since: thread.needsAttention ? thread.waitingSince : null,
+    staff_replied: thread.staffReplied,
+    problem: thread.problem,
+    solution: thread.solution,
+    outcome: thread.outcome,
+    earlier_answers: earlierAnswers(thread)
+      .map((place) => data.threads[place].id)
+      .join(";"),
+    link: thread.link,
+  };
 }
 
 function repeatsCard(repeats) {
@@ -184,15 +207,18 @@ function threadRow(thread) {
     "li",
     el(
       "a.row.thread-row",
-      { href: threadLink(thread), "data-key": `thread ${thread.index}` },
+      { href: threadLink(thread), "data-key": `thread ${thread.id}` },
       el("div.state", threadState(thread)),
       el(
         "div.wording",
-        el("h3", said("span", title)),
+        el("h3", said("span", withAsked(title))),
         sentence &&
           sentence !== title &&
-          el("p.lead", name && `${name}: `, "“", said("span", sentence), "”"),
-        facts(threadFacts(thread), answers > 0 && el("b", `${counted(answers, "thread")} may answer it`)),
+          el("p.lead", name && `${name}: `, "“", said("span", withAsked(sentence)), "”"),
+        facts(
+          threadFacts(thread),
+          answers > 0 && el("b", `${counted(answers, "thread")} may answer it`),
+        ),
       ),
       wait && el("div.wait", el("b", wait), el("span", " waiting")),
     ),

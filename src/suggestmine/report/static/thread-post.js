@@ -2,6 +2,7 @@
 import { el, said } from "./dom.js";
 import { counted, label } from "./format.js";
 import { cutter } from "./quotes.js";
+import { withAsked } from "./thread-search.js";
 
 const COLOURED_ACTS = [
   "question",
@@ -28,7 +29,7 @@ export function postBody({ text, blocks, spans, isCut }) {
 
 function block(kind, text, links, marks) {
   if (kind === "prose") return said("div", prose(text, links, marks));
-  if (kind === "code") return el("pre", { tabindex: 0 }, text);
+  if (kind === "code") return el("pre", { tabindex: 0 }, withAsked(text));
   const body = said("div.quoted", prose(text, links, []));
   if (kind === "quote" && text.length <= OPEN_QUOTE_CHARS) return body;
   const name = kind === "quote" ? "Quoted text" : "Signature";
@@ -88,5 +89,5 @@ const anchor = ({ address }, inside) =>
 /** Space between paragraphs, but not between the wrapped lines of a mail or of a list. */
 function spaced(text) {
   const pieces = text.split(/(?<=^|[.!?)"”])\n+|\n\n+/);
-  return pieces.map((piece, index) => [index > 0 && el("span.break", "\n"), piece]);
+  return pieces.map((piece, index) => [index > 0 && el("span.break", "\n"), withAsked(piece)]);
 }

@@ -1,18 +1,39 @@
 // Rank threads for a question. The static page has only words to go by; `serve` adds meaning.
+import { setting } from "./address.js";
 import { data, objectsOf, slots } from "./data.js";
+import { applySettings } from "./filters.js";
 import { IS_UNSPACED, rootsOf } from "./matching.js";
+import { withHits } from "./quotes.js";
+import { wordsOf } from "./vocabulary.js";
 
 const TITLE_WEIGHT = 3;
 const LEAST_SHARE_OF_BEST = 0.4;
 const SATURATION = 1.2; // these two are BM25's usual k1 and b
 const LENGTH_WEIGHT = 0.75;
+const ranking = { question: null, ids: null };
 
-/** Best first. */
-export async function rankThreads(query) {
-  const ids = await slots.threadSearch?.(query);
-  if (!ids) return rankByWords(query, await data.texts());
+/** Best first. Until the answer arrives and the page is drawn again, it gives the last, or null. */
+export function rankedThreads(question) {
+  if (ranking.question !== question) {
+    ranking.question = question;
+    rank(question).then((ids) => {
+      if (ranking.question !== question) return;
+      ranking.ids = ids;
+      applySettings({}, true);
+    });
+  }
   const byId = new Map(data.threads.map((thread) => [thread.id, thread]));
-  return ids.map((id) => byId.get(id)).filter(Boolean);
+  return ranking.ids?.map((id) => byId.get(id)).filter(Boolean);
+}
+
+async function rank(question) {
+  return (await slots.threadSearch?.(question)) ?? rankByWords(question, await data.texts());
+}
+
+/** A text with the question's words marked, but not its "how", "do" and "the". */
+export function withAsked(text) {
+  const words = wordsOf(setting("ask")).filter((word) => !data.functionWords.has(word));
+  return withHits(text, words.join(" "));
 }
 
 function rankByWords(query, texts) {
@@ -29,7 +50,7 @@ function rankByWords(query, texts) {
   const ranked = [...scores].sort((a, b) => b[1] - a[1]);
   return ranked
     .filter(([, score]) => score >= LEAST_SHARE_OF_BEST * ranked[0][1])
-    .map(([index]) => data.threads[index]);
+    .map(([index]) => data.threads[index].id);
 }
 
 /** For a word that is still being typed, or that stands inside text with no spaces. */
