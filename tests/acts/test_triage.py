@@ -77,7 +77,9 @@ def test_the_summary_quotes_problem_solution_and_outcome():
     thread, found = story("aQ bO cS a+")
     assert triage(thread, found).summary == "Problem: Post 0. Solution: Post 2. Outcome: Post 3."
     titled = replace(thread, title="Why does my kettle whistle?")
-    assert triage(titled, found).problem == titled.title
+    assert triage(titled, found).summary.startswith(f"Problem: {titled.title} Solution")
+    titled = replace(thread, title="Kettle")
+    assert triage(titled, found).summary.startswith("Problem: Kettle — Post 0. Solution")
 
 
 def test_a_thread_without_its_opening_post():

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 from support_list import LOG, MAILS, add_list, write_list
@@ -8,9 +9,15 @@ from suggestmine import mine, remove, search
 from suggestmine.workspace.store import open_workspace
 
 
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    return add_list(tmp_path_factory.mktemp("list")).parent
+
+
 @pytest.fixture
-def folder(tmp_path):
-    return add_list(tmp_path)
+def folder(built, tmp_path):
+    """A copy, since building one loads the encoder."""
+    return shutil.copytree(built, tmp_path, dirs_exist_ok=True) / "out"
 
 
 def traces(folder, *words):
@@ -70,6 +77,11 @@ def test_another_models_vectors_are_made_again(folder):
     with open_workspace(folder) as db:
         db.execute("UPDATE entries SET model = 'earlier', vector = x'0000'")
     assert search(folder, "lost password", similar=True) == before != []
+
+
+def test_a_summarys_fix_takes_the_code_that_follows_it(folder):
+    (row,) = (row for row in table(folder, "threads") if row["status"] == "solved")
+    assert f"Solution: {SOLUTION} $ keyctl --reset Outcome:" in row["summary"]
 
 
 def test_a_waiting_thread_lists_the_solved_one_and_repeats_are_counted(folder):

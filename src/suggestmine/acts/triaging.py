@@ -31,14 +31,24 @@ WAITING = (STILL_BROKEN, UNANSWERED, NEEDS_INFO)
 class Triage:
     status: str
     solution_post_id: str | None
+    title: str | None
     problem: str | None  # these three are sentences of the thread, word for word
     solution: str | None
     outcome: str | None
-    summary: str
     waiting_since: datetime | None  # None if the thread waits for no one, or has no times
     staff_replied: bool | None  # None where the export doesn't say who is staff
     self_solved: bool = False  # the solution that settled it is the asker's own
     solution_failed: bool = False  # the asker turned it down, and there is no better one
+
+    @property
+    def summary(self) -> str:
+        """It is read away from the thread, so it gives the title with the problem."""
+        problem = self.problem
+        if problem and self.title and self.title not in problem:
+            problem = f"{self.title} — {problem}"
+        lead = "Announcement" if self.status == ANNOUNCEMENT else "Problem"
+        parts = {lead: problem, "Solution": self.solution, "Outcome": self.outcome}
+        return " ".join(f"{name}: {' '.join(text.split())}" for name, text in parts.items() if text)
 
 
 @dataclass
@@ -75,15 +85,13 @@ def triage(thread: Thread, acts: Sequence[PostActs]) -> Triage:
         problem = sentence(0, QUESTION) or problem
     solution, outcome = sentence(best, SOLUTION), sentence(story.outcome, FEEDBACK)
     outcome = None if outcome == solution else outcome
-    lead = "Announcement" if story.status == ANNOUNCEMENT else "Problem"
-    parts = {lead: problem, "Solution": solution, "Outcome": outcome}
     return Triage(
         story.status,
         None if best is None else posts[best].post_id,
+        thread.title,
         problem,
         solution,
         outcome,
-        " ".join(f"{name}: {' '.join(text.split())}" for name, text in parts.items() if text),
         posts[story.since].time if posts and story.status in WAITING else None,
         _staff_replied(thread, links),
         self_solved=story.status == SOLVED and best is not None and links.by_starter[best],

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import inf
 
 from suggestmine.acts import PostActs, Triage, triage
 from suggestmine.acts.reposts import with_reposts
 from suggestmine.acts.triaging import WAITING
-from suggestmine.records import Block, Post
+from suggestmine.records import CODE, Block, Post
 from suggestmine.workspace.privacy import Privacy
 from suggestmine.workspace.store import Database, timestamp
 from suggestmine.workspace.threads import (
@@ -17,6 +18,8 @@ from suggestmine.workspace.threads import (
     threads_of_same_askers,
 )
 from suggestmine.workspace.whole_posts import shown_blocks
+
+_SEQUEL_CHARS = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +98,8 @@ def _shown(
         )
         for post, own, row in zip(thread.posts, acts, stored.rows, strict=True)
     ]
+    if best := next((post for post in posts if post.is_solution), None):
+        state = replace(state, solution=state.solution and _with_sequel(state.solution, best))
     return ShownThread(
         thread.thread_id,
         ids[thread.thread_id],
@@ -107,6 +112,20 @@ def _shown(
         last_time=timestamp(max((post.time for post in thread.posts if post.time), default=None)),
         repost_ids=list(ids.values())[1:],
     )
+
+
+def _with_sequel(sentence: str, shown: ShownPost) -> str:
+    """A fix such as "Set this:" is only half said without the code or the line that follows."""
+    sentence = " ".join(sentence.split())
+    sequels = [
+        after.text
+        for block, after in pairwise(shown.blocks)
+        if after.kind == CODE and " ".join(block.text.split()).endswith(sentence)
+    ]
+    if sentence.endswith(":"):
+        sequels += shown.post.text.partition(sentence)[2].strip().splitlines()[:1]
+    sequel = " ".join(sequels[0].split()) if sequels else ""
+    return f"{sentence} {sequel[:_SEQUEL_CHARS]}{'…' * (len(sequel) > _SEQUEL_CHARS)}".rstrip()
 
 
 def _joined(postings: Sequence[StoredThread]) -> StoredThread:
