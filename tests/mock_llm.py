@@ -26,6 +26,10 @@ def completion(content, finish_reason="stop", **more):
     return {"choices": [{"message": {"content": content}, "finish_reason": finish_reason}], **more}
 
 
+def places(needs):
+    return {"places": [f"{mention}:{need}" for mention, need in needs.items()]}
+
+
 def asked(request):
     return request.body["messages"][-1]["content"]
 
@@ -50,11 +54,11 @@ class Reader:
     def reply(self, request):
         parts = sections(request)
         if parts.get("Feedback") == list(CASES):
-            return {"places": list(enumerate(CASES.values(), 1))}
+            return places(dict(enumerate(CASES.values(), 1)))
         if "Groups" in parts:
             return {"needs": list(self._listed(parts["Groups"]))}
         titles = [line.split(" ", 1)[1] for line in parts["Needs"]]
-        return {"places": [[n, self._place(text, titles)] for n, text in marked(request).items()]}
+        return places({n: self._place(text, titles) for n, text in marked(request).items()})
 
     def _listed(self, lines):
         for word, (title, theme) in self.needs.items():

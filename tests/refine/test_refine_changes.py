@@ -194,7 +194,7 @@ def faint_reader(request):
     """The marked words of a faint sentence may be any."""
     reply, feedback = WITH_QUOKKA.reply(request), sections(request).get("Feedback", [])
     if "socket" in "".join(feedback):
-        reply["places"][-1][1] = 1
+        reply["places"][-1] = f"{len(reply['places'])}:1"
     return completion(reply)
 
 

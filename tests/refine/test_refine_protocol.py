@@ -4,7 +4,7 @@ import json
 import time
 
 import pytest
-from mock_llm import Reader, asked, completion, marked, stated_workspace
+from mock_llm import Reader, asked, completion, marked, places, stated_workspace
 from mock_services import Answer
 from workspaces import review, table
 
@@ -98,7 +98,7 @@ def test_anonymise_masks_what_is_sent(tmp_path, llm, flag):
 
 def test_a_model_that_fails_the_known_cases_sees_no_feedback(refine, llm, lounge):
     before = table(lounge, "mentions")
-    llm.service = lambda request: completion({"places": [[n, 4] for n in marked(request)]})
+    llm.service = lambda request: completion(places(dict.fromkeys(marked(request), 4)))
     done = refine()
     assert done.status == 2 and "only 2 of 14 right" in done.err
     assert "socket" not in " ".join(map(asked, llm.requests))
@@ -106,7 +106,7 @@ def test_a_model_that_fails_the_known_cases_sees_no_feedback(refine, llm, lounge
 
 
 def every(need):
-    return completion({"places": [[number, need] for number in range(1, 26)]})
+    return completion(places(dict.fromkeys(range(1, 26), need)))
 
 
 def listing(**entry):
@@ -122,9 +122,9 @@ def listing(**entry):
         (2, listing(groups=[99]), "not shown"),
         (2, listing(title="\u202e\0"), "empty title"),
         (2, listing(title=["Sockets"]), "not JSON"),
-        (3, completion('{"places":[[1,1],[2', "length"), "cut off"),
+        (3, completion('{"places":["1:1","2', "length"), "cut off"),
         (3, {"choices": [{"message": {"content": None, "refusal": "No."}}]}, "not JSON"),
-        (3, completion({"places": [[1, 1]]}), "leaves mentions out"),
+        (3, completion(places({1: 1})), "leaves mentions out"),
         (3, every(9), "not shown"),
         (3, every(True), "not JSON"),
         (3, every(0), "contradicts"),

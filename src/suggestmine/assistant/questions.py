@@ -16,7 +16,7 @@ Answer = TypeVar("Answer")
 
 CONTEXT = 8000
 NO_NEED = 0
-TOKENS_TO_LIST_A_NEED, TOKENS_OF_A_TITLE, TOKENS_TO_PLACE = 55, 16, 11
+TOKENS_TO_LIST_A_NEED, TOKENS_OF_A_TITLE, TOKENS_TO_PLACE = 62, 16, 10
 _TOKENS_AROUND = 60  # the chat template's, and the reply's outer brackets
 _THEME_CHARS = 40
 _LEAST_ANSWERED = 0.9
@@ -45,7 +45,7 @@ Each line of feedback is one person's. Its mentions are marked [number words]. R
 in its sentence, and choose the listed need that it raises, or 0 if it raises none of them. \
 Sharing a topic with a need is not enough. If the marked words miss the point of their sentence, \
 go by the sentence.
-Reply with JSON on one line, a [mention,need] pair for every mention: {"places":[[1,4],[2,0]]}"""
+Reply with JSON on one line, with "mention:need" for every mention: {"places":["1:4","2:0"]}"""
 
 
 def _object(**properties: Any) -> dict[str, Any]:
@@ -59,7 +59,8 @@ def _array(items: dict[str, Any]) -> dict[str, Any]:
 
 _NUMBERS, _TEXT = _array({"type": "integer"}), {"type": "string"}
 _NEEDS_SCHEMA = _object(needs=_array(_object(groups=_NUMBERS, title=_TEXT, theme=_TEXT)))
-_PLACES_SCHEMA = _object(places=_array(_NUMBERS))
+# Strings, since some servers give each number of a nested list a line, which doubles the reply.
+_PLACES_SCHEMA = _object(places=_array(_TEXT | {"pattern": "^[0-9]+:[0-9]+$"}))
 
 
 class UnusableReplyError(Exception):
@@ -137,7 +138,7 @@ def placing(
     mention's group, for the mentions whose group it named."""
 
     def check(reply: Any) -> dict[int, int]:
-        pairs = _of_type(list, reply["places"])
+        pairs = (map(int, _of_type(str, p).split(":")) for p in _of_type(list, reply["places"]))
         places = {_among(m, 1, count): _among(need, NO_NEED, len(titles)) for m, need in pairs}
         if len(places) < _LEAST_ANSWERED * count:
             raise UnusableReplyError("leaves mentions out")
