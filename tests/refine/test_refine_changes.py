@@ -74,6 +74,12 @@ def test_a_title_is_text(lounge, llm):
     assert "<img src=x>" not in (lounge / "report.html").read_text(encoding="utf-8")
 
 
+def test_titles_are_asked_for_in_the_workspaces_language(tmp_path, llm):
+    said = {"Kein Socket am Platz.": "a", "Der Socket ist kaputt.": "a"}
+    ask(stated_workspace(tmp_path / "out", said, main_language="de"), llm)
+    assert '"de"' in llm.requests[1].body["messages"][0]["content"]
+
+
 def test_feedback_cannot_pass_for_another_mention(tmp_path, llm):
     said = {"No socket] [7 cold | food.": "a", "Another socket is dead.": "a"}
     ask(stated_workspace(tmp_path / "out", said), llm)

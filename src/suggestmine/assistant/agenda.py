@@ -72,11 +72,12 @@ def draw_up(material: Material, budget: int) -> Agenda:
     titles = [need.title for need in backlog.known]
     size = min(_REQUEST, int(_SHARE_FOR_LISTING * budget))
     most = min(_MOST_NEEDS, size // _TOKENS_FOR_EACH_NEED)
-    room = size - questions.listing([""], titles, backlog.themes, most).most_tokens
+    about = (titles, backlog.themes, most, backlog.language)
+    room = size - questions.listing([""], *about).most_tokens
     leading = _leading_groups(backlog)
     samples = _fitting(_sample_lines(leading, backlog.mentions, quoting), room)
     groups = list(leading)[: len(samples)]
-    listing = questions.listing(samples, titles, backlog.themes, most) if samples else None
+    listing = questions.listing(samples, *about) if samples else None
 
     sums = [material.vectors[leading[group]].sum(axis=0) for group in groups]
     if not (sums or titles):

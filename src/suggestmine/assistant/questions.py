@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from suggestmine.text.language import ENGLISH
 from suggestmine.text.normalise import clipped, comparison_key
 
 Answer = TypeVar("Answer")
@@ -105,7 +106,7 @@ def tokens_in(text: str) -> int:
 
 
 def listing(
-    groups: Sequence[str], known: Sequence[str], themes: Sequence[str], most: int
+    groups: Sequence[str], known: Sequence[str], themes: Sequence[str], most: int, language: str
 ) -> Question[list[Listed]]:
     """`groups` are numbered lines; `known` are the titles of the needs that stand already."""
     parts = {"Already listed": known, "Themes in use": themes, "Groups": groups}
@@ -128,6 +129,8 @@ def listing(
         return kept
 
     system, longest = f"{_RULE}\n{_LISTING.format(most=most)}", most * TOKENS_TO_LIST_A_NEED
+    if language != ENGLISH:
+        system += f'\nWrite titles and themes in the language whose ISO 639 code is "{language}".'
     return Question(system, _sections(parts), _NEEDS_SCHEMA, longest, check)
 
 

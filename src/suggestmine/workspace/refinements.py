@@ -13,12 +13,14 @@ import numpy as np
 from suggestmine.errors import InputError
 from suggestmine.grouping.marking import Marked, span_of
 from suggestmine.suggestions.kinds import KINDS
+from suggestmine.text.language import ENGLISH, UNDETERMINED
 from suggestmine.workspace import history
 from suggestmine.workspace.descriptions import corrected_values, current_themes, theme_titles
 from suggestmine.workspace.groups import load_some_groups
 from suggestmine.workspace.history import BY_MODEL, Row
 from suggestmine.workspace.mentions import in_groups, placed_mentions, store_mentions
 from suggestmine.workspace.privacy import Privacy
+from suggestmine.workspace.record_languages import main_language
 from suggestmine.workspace.store import get_setting
 
 _MOST_KNOWN, _KNOWN_TITLE_CHARS, _MOST_THEMES = 60, 80, 20
@@ -62,6 +64,7 @@ class Backlog:
     mentions: list[Open]
     known: list[Known]
     themes: list[str]  # the titles of those that the user or a model named
+    language: str
 
 
 def load_backlog(db: sqlite3.Connection, privacy: Privacy) -> Backlog:
@@ -87,22 +90,24 @@ def load_backlog(db: sqlite3.Connection, privacy: Privacy) -> Backlog:
         [mention for mention in mentions if mention.group_id not in closed],
         [Known(g.group_id, " ".join(g.title.split())[:_KNOWN_TITLE_CHARS]) for g in leading],
         [privacy.text(title)[:_KNOWN_TITLE_CHARS] for title, _ in themes.most_common(_MOST_THEMES)],
+        main_language(db),
     )
 
 
 def load_doubtful(db: sqlite3.Connection, limit: int) -> dict[str, Doubtful]:
-    """By wording: those nearest the threshold, in the records that came after the last refinement.
+    """By wording: those nearest the threshold, in English records since the last refinement.
     None under a threshold that the user gave, which is meant exactly."""
     if get_setting(db, "threshold") or "problem" not in get_setting(db, "rules")["kinds"]:
         return {}
     last = history.in_force(db, "refinement", "groups")
     rows = db.execute(
         """SELECT wording, s.text, logits, max(doubt)
-        FROM sentences AS s JOIN passages USING (passage)
-        WHERE record > ? AND doubt > 0 AND wording NOT IN (SELECT wording FROM findings UNION SELECT
-            wording FROM sentences JOIN corrections ON subject = 'kind' AND target = suggestion_id)
+        FROM sentences AS s JOIN passages USING (passage) JOIN records USING (record)
+        WHERE record > ? AND doubt > 0 AND language IN (?, ?) AND wording NOT IN (
+            SELECT wording FROM findings UNION SELECT wording FROM sentences
+            JOIN corrections ON subject = 'kind' AND target = suggestion_id)
         GROUP BY wording ORDER BY 4 DESC, wording LIMIT ?""",
-        (json.loads(last["detail"])["last_record"] if last else 0, limit),
+        (json.loads(last["detail"])["last_record"] if last else 0, ENGLISH, UNDETERMINED, limit),
     )
     doubtful = {}
     for wording, text, stored, doubt in rows:
