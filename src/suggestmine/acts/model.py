@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,13 +9,14 @@ import numpy as np
 from suggestmine.acts.evidence import find_evidence
 from suggestmine.acts.features import View
 from suggestmine.acts.hmm import Logs
+from suggestmine.acts.known_languages import unreadable_posts
 from suggestmine.acts.labels import FEEDBACK, SOLUTION, gold_of, main_acts
 from suggestmine.acts.linear import Design
 from suggestmine.acts.moves import Move, showing
 from suggestmine.acts.observations import Embeds, Observations, observe
 from suggestmine.acts.shortcut import ShortcutEmbedder
 from suggestmine.acts.status_model import StatusModel, best_moves, move_design
-from suggestmine.acts.storage import TASK, Parameters, read_parameters
+from suggestmine.acts.storage import TASK, Parameters, read_languages, read_parameters
 from suggestmine.encoder.embedder import Embedder
 from suggestmine.encoder.packs import Pack, load_pack
 from suggestmine.encoder.runtime import RunOptions
@@ -29,7 +29,7 @@ _BATCH_POSTS = 500
 @dataclass(frozen=True, slots=True)
 class PostActs:
     post_id: str
-    act: str
+    act: str  # empty, as `acts` is, in a language that the pack doesn't know
     acts: tuple[str, ...]  # main act first
     confidence: float  # the probability of the main act, given the whole thread
     spans: Mapping[str, Span]  # into the post's text; empty if the post has no sentence
@@ -41,12 +41,18 @@ class PostActs:
 
 class ActModel:
     def __init__(
-        self, name: str, fingerprint: str, parameters: Parameters, embedder: Embeds | None
+        self,
+        name: str,
+        fingerprint: str,
+        parameters: Parameters,
+        embedder: Embeds | None,
+        languages: Sequence[str] = (),
     ) -> None:
         self.name = name
         self.fingerprint = fingerprint
         self.labels = parameters.labels
         self._parameters = parameters
+        self._languages = languages
         self._embedder = embedder
 
     @classmethod
@@ -56,14 +62,16 @@ class ActModel:
         """Open the shipped pack, or a folder that `train_acts` wrote."""
         pack = load_pack(name_or_dir, TASK)
         parameters = read_parameters(pack)
-        return cls(pack.name, pack.fingerprint, parameters, embedder_for(pack, parameters, options))
+        embedder = embedder_for(pack, parameters, options)
+        return cls(pack.name, pack.fingerprint, parameters, embedder, read_languages(pack))
 
     def label(self, threads: Iterable[Thread]) -> Iterator[list[PostActs]]:
         """The acts of each thread's posts, in order. A labelled post keeps its labels."""
         for batch in _batches(threads):
             posts = iter(self._label_posts(batch))
             for thread in batch:
-                yield list(islice(posts, len(thread.posts)))
+                own = zip(unreadable_posts(thread, self._languages), posts, strict=False)
+                yield [_unread(post) if skip and not post.given else post for skip, post in own]
 
     def _label_posts(self, threads: Sequence[Thread]) -> list[PostActs]:
         golds = gold_of(threads)
@@ -116,6 +124,10 @@ class ActModel:
                     post, act=acts[0], acts=acts, confidence=confidence, outcome=outcome, move=move
                 )
             yield replace(post, merit=float(merits[index]))
+
+
+def _unread(post: PostActs) -> PostActs:
+    return PostActs(post.post_id, "", (), 0.0, {}, move=Move.NONE)
 
 
 def embedder_for(pack: Pack, parameters: Parameters, options: RunOptions | None) -> Embeds | None:

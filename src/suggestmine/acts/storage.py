@@ -66,6 +66,12 @@ class Parameters:
         return {name: array for name, array in arrays.items() if array is not None}
 
 
+def read_languages(pack: Pack) -> list[str]:
+    """Empty for a pack that doesn't say, which is given posts in any."""
+    with reading_pack(pack.folder):
+        return [str(code) for code in pack.settings.get("languages", ())]
+
+
 def read_parameters(pack: Pack) -> Parameters:
     with reading_pack(pack.folder):
         settings, arrays = pack.settings, pack.weights()

@@ -1,7 +1,7 @@
 """Train an act model on threads with any share of their posts labelled, and write its pack."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,11 +11,12 @@ from suggestmine.acts.continuing import continue_acts
 from suggestmine.acts.details import Details
 from suggestmine.acts.em import Stop, fit_tagger
 from suggestmine.acts.features import Features, View
+from suggestmine.acts.known_languages import taught_languages
 from suggestmine.acts.labels import gold_of, main_acts
 from suggestmine.acts.methods import DEFAULT_METHOD, Method, find_method
 from suggestmine.acts.model import embedder_for
 from suggestmine.acts.observations import Embeds, observe
-from suggestmine.acts.storage import TASK, Parameters, read_parameters
+from suggestmine.acts.storage import TASK, Parameters, read_languages, read_parameters
 from suggestmine.encoder.embedder import Embedder
 from suggestmine.encoder.locating import DEFAULT_ENCODER
 from suggestmine.encoder.packs import Pack, check_pack_target, load_pack, write_pack
@@ -23,6 +24,7 @@ from suggestmine.encoder.runtime import RunOptions
 from suggestmine.errors import InputError
 from suggestmine.progress import QUIET, Progress
 from suggestmine.records import Thread
+from suggestmine.text.language import ENGLISH
 
 # More names than this are free text or ids, and the HMM's tables grow with their square.
 _MAX_ACTS = 100
@@ -77,7 +79,7 @@ def train_acts(
     _act_names(threads)  # fails before the encoder is downloaded
     embedder = Embedder(options=options) if chosen.uses_encoder else None
     parameters, result = fit_acts(threads, chosen, embedder, progress=progress)
-    save_acts(parameters, output, _card(output.resolve().name, result))
+    save_acts(parameters, output, _card(output.resolve().name, result), taught_languages(threads))
     return result
 
 
@@ -107,7 +109,9 @@ def _train_from(
     result = ActsTraining(
         DEFAULT_METHOD, len(threads), len(golds), counts, 0, Stop.SUPERVISED, pack.name
     )
-    save_acts(parameters, output, _card(output.resolve().name, result))
+    known = read_languages(pack)
+    languages = {*known, *taught_languages(threads)} if known else ()
+    save_acts(parameters, output, _card(output.resolve().name, result), languages)
     return result
 
 
@@ -142,12 +146,14 @@ def fit_acts(
     )
 
 
-def save_acts(parameters: Parameters, output: Path, card: str) -> None:
+def save_acts(
+    parameters: Parameters, output: Path, card: str, languages: Collection[str] = (ENGLISH,)
+) -> None:
     write_pack(
         output,
         task=TASK,
         encoder=DEFAULT_ENCODER if parameters.tagger.method.uses_encoder else None,
-        settings=parameters.settings(),
+        settings=parameters.settings() | {"languages": sorted(languages)},
         weights=parameters.arrays(),
         card=card,
     )

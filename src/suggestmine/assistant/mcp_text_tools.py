@@ -147,7 +147,7 @@ def _parts(shown: ShownPost) -> list[Json]:
         "author_name": cut(shown.author, TITLE_CHARS),
         "time": timestamp(shown.post.time),
         "is_staff": shown.post.staff or None,
-        "act": shown.acts.act,
+        "act": shown.acts.act or None,
         "outcome": shown.acts.outcome,
         "is_solution": shown.is_solution or None,
         "link": shown.link,

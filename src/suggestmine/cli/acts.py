@@ -99,7 +99,7 @@ def evaluate(
 
 def _fields(found: "PostActs") -> dict[str, Any]:
     return {
-        "act": found.act,
+        "act": found.act or None,
         "acts": found.acts,
         "confidence": round(found.confidence, 4),
         "act_spans": found.spans,

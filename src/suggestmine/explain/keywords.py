@@ -12,8 +12,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from suggestmine.explain.vocabulary import Keyword, best_first, is_content_word
-from suggestmine.text.normalise import words
+from suggestmine.explain.vocabulary import Keyword, best_first, is_content_word, terms
 
 __all__ = ["Keyword", "deviations", "distinctive_words"]
 
@@ -31,7 +30,7 @@ def distinctive_words(
     A word counts once for each text, so that one text can't make a keyword by repeating it.
     """
     counts = {
-        value: Counter(word for text in texts for word in set(words(text)))
+        value: Counter(word for text in texts for word in set(terms(text)))
         for value, texts in texts_by_value.items()
     }
     corpus: Counter[str] = Counter()

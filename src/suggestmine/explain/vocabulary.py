@@ -1,9 +1,15 @@
 """The words that can stand in a list of keywords."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
+
+from suggestmine.text.normalise import words
+from suggestmine.text.scripts import UNSPACED
 
 _LONGEST_WORD = 30
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 _LISTED = """
     a about above after again against all almost also always am an and another any anyone anything
     are aren't around as at be because been before being below between both but by can can't cannot
@@ -27,6 +33,12 @@ FUNCTION_WORDS = frozenset(_LISTED.split())
 class Keyword:
     word: str
     score: float
+
+
+def terms(text: str) -> list[str]:
+    """Its words. In a script without spaces, each pair of neighbouring letters stands for one."""
+    pairs = (a + b for run in _UNSPACED_RUN.findall(text) for a, b in pairwise(words(run)))
+    return [*words(_UNSPACED_RUN.sub(" ", text)), *pairs]
 
 
 def is_content_word(word: str) -> bool:

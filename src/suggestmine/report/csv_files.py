@@ -101,7 +101,8 @@ def _posts(contents: Contents) -> Rows:
     for thread in contents.threads:
         for post in thread.posts:
             act, acts, confidence = post.acts.act, post.acts.acts, post.acts.confidence
-            yield thread.thread_id, post.post_id, act, ";".join(acts), round(confidence, 4)
+            sureness = round(confidence, 4) if act else None
+            yield thread.thread_id, post.post_id, act, ";".join(acts), sureness
 
 
 def _threads(contents: Contents) -> Rows:

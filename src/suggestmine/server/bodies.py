@@ -91,7 +91,7 @@ class ActsRequest(Strict):
 
 class LabelledPost(BaseModel):
     post_id: Id
-    act: str
+    act: str | None = Field(description="Null in a language that the pack doesn't know.")
     acts: list[str]
     confidence: float
     act_spans: dict[str, tuple[int, int]] = Field(description="Each act's sentence: start, end.")

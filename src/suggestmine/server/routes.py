@@ -131,7 +131,7 @@ def _labelled(
         posts=[
             bodies.LabelledPost(
                 post_id=ids[own.post_id],
-                act=own.act,
+                act=own.act or None,
                 acts=list(own.acts),
                 confidence=round(own.confidence, 4),
                 act_spans=dict(own.spans),

@@ -3,9 +3,16 @@
 import re
 from hashlib import blake2b
 
+import regex
+
+from suggestmine.text.scripts import UNSPACED
+
 TITLE_WORDS, _TITLE_CHARS = 10, 100
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_ASCII_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+# Marks, such as Hindi's vowels, belong to their letter. With no spaces, each letter stands alone.
+_SPACED = rf"(?:[[\p{{L}}\p{{N}}]--[{UNSPACED}]]\p{{M}}*)+"
+_WORD = regex.compile(rf"{_SPACED}(?:['’]{_SPACED})*|[\p{{L}}\p{{N}}]\p{{M}}*", regex.V1)
 
 
 def comparison_key(text: str) -> str:
@@ -26,11 +33,12 @@ def encodable(text: str) -> str:
 
 
 def word_spans(text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in _WORD.finditer(text)]
+    return [match.span() for match in (_ASCII_WORD if text.isascii() else _WORD).finditer(text)]
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.lower().replace("’", "'"))
+    plain = text.lower().replace("’", "'")
+    return (_ASCII_WORD if plain.isascii() else _WORD).findall(plain)
 
 
 def stems(text: str) -> set[str]:

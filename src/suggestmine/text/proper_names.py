@@ -1,21 +1,31 @@
-"""Tell names from ordinary words by how a body of text writes them, in any script that has case.
+"""Tell names from ordinary words by how a body of text writes them,, in any script.
 
 People often write an ordinary word in lower case, and a name with a capital or not at all. That
-needs no list, and errs towards a name where there is little text.
+needs no list, and errs towards a name where there is little text. Where a script has no case or no
+spaces, a known name is one unless the text often uses it.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
-_WORD = re.compile(r"[^\W_]+")
-_WORD_OR_MENTION = re.compile(r"(?:(?<!\w)@)?[^\W_]+")
+import regex
+
+from suggestmine.text.scripts import JOINED, JOINED_RUN
+
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{JOINED}]]"
+_WORD = regex.compile(rf"{_LETTER}[{_LETTER}\p{{M}}]*|[{JOINED}]", regex.V1)
+_WORD_OR_MENTION = regex.compile(rf"(?:(?<!{_LETTER}|_)@)?(?:{_WORD.pattern})", regex.V1)
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _COMMON_USES = 5
 
 
 class Usage:
     def __init__(self, texts: Iterable[str]) -> None:
-        self._uses = Counter(word for text in texts for word in _WORD_OR_MENTION.findall(text))
+        self._uses, self._pairs = Counter[str](), Counter[tuple[str, str]]()
+        for text in texts:
+            self._uses.update(_WORD_OR_MENTION.findall(text))
+            self._pairs.update(pair for run in JOINED_RUN.findall(text) for pair in pairwise(run))
 
     def looks_like_name(self, value: str) -> bool:
         """True of "W Fitz" and "10 Acacia Avenue"; not of "Leeds", "Plan B" or "Second Class"."""
@@ -29,12 +39,15 @@ class Usage:
         """Whether a text that holds this known name means the person, however it is written.
         Reviewers also call themselves "very good", "42", or after the product."""
         words = [word for word in _WORD.findall(name) if not word.isdigit()]
-        if sum(map(str.isalpha, name)) < 3:
+        if len(words) > 1 and JOINED_RUN.fullmatch(letters := "".join(words)):
+            return any(self._pairs[pair] < _COMMON_USES for pair in pairwise(letters))
+        if sum(map(len, _LETTERS.findall(name))) < 3:
             return False
-        if not all(map(str.isalpha, words)):
+        if not all(map(_LETTERS.fullmatch, words)):
             return True
         if len(words) > 1:
-            return any(self._uses[word.lower()] < _COMMON_USES for word in words)
+            is_caseless = name.lower() == name.upper()  # so no capital can tell
+            return is_caseless or any(self._uses[word.lower()] < _COMMON_USES for word in words)
         spellings = {words[0], words[0].lower(), words[0].capitalize()}
         is_mentioned = any(self._uses[f"@{word}"] for word in spellings)
         return is_mentioned or sum(self._uses[word] for word in spellings) < _COMMON_USES

@@ -7,6 +7,7 @@ from itertools import pairwise
 from sentencex import get_sentence_boundaries
 
 from suggestmine.text.normalise import encodable
+from suggestmine.text.scripts import UNSPACED
 
 Span = tuple[int, int]
 
@@ -28,6 +29,11 @@ _CHAT_STOP = re.compile(
     rf"|(?:(?<!{_EMOJI})(?={_EMOJI}*?{_FACE}){_EMOJI}++|{_EMOTICON.pattern}) *(?=[^\W_])"
     rf"|(?<!{_EMOJI}){_EMOJI}++ *(?=[A-Z])"
 )
+# These need no space after them, and nor does a full stop between letters of a script without any.
+_OTHER_STOP = re.compile(
+    rf"[。｡！？؟۔।॥։።။។][。｡！？؟!?]*[」』）】”’)]*|(?<=[{UNSPACED}])[.．!?]+(?=[{UNSPACED}])"
+)
+_GAPS = (". ", "! ", "? ", "; ", "；", "؛", ", ", "，", "、", "،", " ")
 _WORD_CHAR = re.compile(r"[^\W_]")
 
 
@@ -74,6 +80,8 @@ def _split_piece(text: str, start: int, end: int) -> Iterator[Span]:
     ends = (boundary["end_index"] for boundary in get_sentence_boundaries("en", masked)[:-1])
     cuts = {cut for index in ends if _is_real_gap(text, cut := start + inset + index)}
     cuts.update(start + inset + index for index in _chat_stops(piece))
+    if not piece.isascii():
+        cuts.update(start + inset + stop.end() for stop in _OTHER_STOP.finditer(piece))
     return pairwise([start, *sorted(cuts), end])
 
 
@@ -98,7 +106,7 @@ def _bounded(text: str, span: Span, limit: int) -> Iterator[Span]:
     start, end = span
     while end - start > limit:
         earliest, latest = start + limit // 2, start + limit
-        gaps = (text.rfind(gap, earliest, latest) for gap in (". ", "! ", "? ", "; ", ", ", " "))
+        gaps = (text.rfind(gap, earliest, latest) for gap in _GAPS)
         cut = next((gap + 1 for gap in gaps if gap >= 0), latest)
         yield start, cut
         start = cut

@@ -106,7 +106,7 @@ def load_findings(
     """In the order of the exports."""
     rows = db.execute(
         f"""SELECT f.suggestion_id, f.record, f.passage, f.start, f.end, f.kind, f.score, f.domain,
-            f.group_id, coalesce(c.value, a.act), f.is_corrected, attention.words
+            f.group_id, coalesce(c.value, nullif(a.act, '')), f.is_corrected, attention.words
         FROM findings AS f
         JOIN records AS r USING (record)
         LEFT JOIN post_acts AS a USING (record)

@@ -7,14 +7,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from suggestmine.text.proper_names import NameFinder, Usage
+from suggestmine.text.scripts import JOINED
 from suggestmine.workspace.store import get_setting
 
 MASK = "•"
 STAND_IN_PREFIX = "id-"
 MIN_SHARERS = 5  # a value that fewer people have may point to one of them
-_EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]+(?:@|%40)[\w-]+(?:\.[\w-]+)+")
-_MENTION = re.compile(r"(?<!\w)@(\w(?:[\w.-]*\w)?)")
-_DIGIT_RUN = re.compile(r"[+(]{0,2}\d(?:[ \u00a0\u202f()./\u2010-\u2013-]{0,3}\d){6,}")
+_LETTER = rf"[^\W{JOINED}]"  # where no space ends an address, a change of script does
+_EMAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]+(?:[@＠]|%40)[\w-]+(?:\.[\w-]+)+")
+_EMAIL_AMID_TEXT = re.compile(
+    rf"(?<!{_LETTER})(?<![.%+'-])(?:{_LETTER}|[.%+'-])+[@＠](?:{_LETTER}|-)+(?:\.(?:{_LETTER}|-)+)+"
+)
+_MENTION = re.compile(rf"(?<!{_LETTER})@({_LETTER}(?:(?:{_LETTER}|[.-])*{_LETTER})?|\w+)")
+_DIGIT_RUN = re.compile(
+    r"[+(]{0,2}\d(?:[ \u00a0\u202f()./\u2010-\u2013\u3000（）－ー-]{0,3}\d){6,}"
+)
 _DATE = re.compile(
     r"(?<![\d./-])(?:(?:19|20)\d\d([./-])[01]?\d\1[0-3]?\d|[0-3]?\d([./-])[0-3]?\d\2(?:19|20)\d\d"
     r"|(?:19|20)\d\d ?[/\u2013-] ?(?:19|20)\d\d)(?![./-]?\d)"
@@ -121,7 +128,8 @@ class _Anonymous(Privacy):
         )
 
     def _without_contacts(self, text: str) -> str:
-        if "@" in text or "%40" in text:
+        if "@" in text or "%40" in text or "＠" in text:
+            text = _EMAIL_AMID_TEXT.sub(_mask, text)
             text = _MENTION.sub(self._mask_mention, _EMAIL.sub(_mask, text))
         return _DIGIT_RUN.sub(_mask_phone, text)
 

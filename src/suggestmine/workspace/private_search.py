@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from suggestmine.text.normalise import words
+from suggestmine.text.scripts import JOINED_RUN
 from suggestmine.workspace.privacy import MASK, Privacy, privacy_of
 from suggestmine.workspace.search import Hit, search_workspace
 from suggestmine.workspace.similar_hits import Ranked, similar_hits
@@ -27,6 +28,7 @@ def search_privately(
         shown
         for hit, shown in zip(hits, _masked(db, hits, privacy), strict=True)
         if (set(words(hit.text)) - set(words(shown.text))).isdisjoint(words(query))
+        and all(run in shown.text or run not in hit.text for run in JOINED_RUN.findall(query))
     ]
 
 

@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from suggestmine.identity.rows import Row
 from suggestmine.text.normalise import short_hash, wording_of, words
+from suggestmine.text.scripts import JOINED_RUN
 from suggestmine.text.sentences import sentence_spans, split_sentences
 from suggestmine.workspace.candidates import ROW
 from suggestmine.workspace.erasing import demand_erasing
@@ -164,14 +165,22 @@ def _quoting_titles(db: sqlite3.Connection) -> set[tuple[int, str]]:
         "SELECT correction, value, json_extract(detail, '$.by_model') FROM corrections"
         " WHERE subject IN ('title', 'theme_title', 'need')"
     ).fetchall()
-    is_said = "SELECT 1 FROM passage_words WHERE passage_words MATCH ?"
     return {
         (correction, sentence)
         for correction, value, is_models in typed
         for sentence in (*split_sentences(value), *(words(value) if is_models else ()))
         if len(words(sentence)) >= (1 if is_models else _WORDS_OF_A_QUOTE)
-        and db.execute(is_said, (f'"{" ".join(words(sentence))}"',)).fetchone()
+        and _is_said(db, sentence)
     }
+
+
+def _is_said(db: sqlite3.Connection, sentence: str) -> bool:
+    if JOINED_RUN.search(sentence):  # the index can't see into a run of text with no spaces
+        return bool(
+            db.execute("SELECT 1 FROM passages WHERE instr(text, ?)", (sentence,)).fetchone()
+        )
+    query = "SELECT 1 FROM passage_words WHERE passage_words MATCH ?"
+    return bool(db.execute(query, (f'"{" ".join(words(sentence))}"',)).fetchone())
 
 
 def _forget_titles(db: sqlite3.Connection, quoting: set[tuple[int, str]]) -> None:

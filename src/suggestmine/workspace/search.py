@@ -4,17 +4,24 @@ import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Any
 
 from suggestmine.acts import triage
 from suggestmine.errors import InputError
 from suggestmine.suggestions.kinds import KINDS
 from suggestmine.text.normalise import words
+from suggestmine.text.scripts import JOINED_LANGUAGES, JOINED_RUN
 from suggestmine.workspace.store import get_setting
 from suggestmine.workspace.threads import load_thread
 from suggestmine.workspace.whole_posts import own_part, text_of, unpack
 
+_Values = dict[str, Any]
+
 _MAX_QUERY_WORDS = 64
-_MATCHES = """
+# The index can't see into a run of text with no spaces, so those are read through.
+_MATCHES = f"""
     SELECT m.passage, m.text, m.field, r.record, r.source, r.record_id, r.thread_id, r.title,
         r.link, r.opens, r.whole, coalesce(c.value, a.act) AS act,
         CASE WHEN c.value IS NULL THEN a.acts ELSE json_array(c.value) END AS acts
@@ -24,6 +31,12 @@ _MATCHES = """
         WHERE passage_words MATCH :query
         UNION ALL
         SELECT rowid, NULL, NULL, NULL, 1, rank FROM whole_words WHERE whole_words MATCH :query
+        UNION ALL
+        SELECT record, passage, text, field, 0, length(text) FROM passages
+        WHERE record IN (
+                SELECT record FROM records WHERE :is_joined OR language IN {JOINED_LANGUAGES})
+            AND holds_query(text)
+            AND passage NOT IN (SELECT rowid FROM passage_words WHERE passage_words MATCH :query)
     ) AS m
     JOIN records AS r USING (record)
     LEFT JOIN post_acts AS a USING (record)
@@ -54,7 +67,9 @@ def search_workspace(
 ) -> list[Hit]:
     """Best match first. Every word must occur, in any form; none is an operator."""
     kind, act = checked_filters(db, kind, act)
-    values = {"query": _expression(query), "kind": kind, "act": act}
+    values: _Values = {"query": _expression(query), "is_joined": bool(JOINED_RUN.search(query))}
+    values |= {"kind": kind, "act": act}
+    db.create_function("holds_query", 1, partial(_holds, *_terms(query)))
     matches = f"({_MATCHES} LIMIT -1) AS m"  # a limit makes SQLite keep a subquery's order
     if kind:
         return _findings(db, matches, values, query, limit)
@@ -68,21 +83,36 @@ def search_workspace(
 
 def texts_with_words(texts: Iterable[str], query: str) -> list[int]:
     """The indices of those that hold every word, in any form, best match first."""
+    rows, holds = list(enumerate(texts)), partial(_holds, *_terms(query))
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("CREATE VIRTUAL TABLE texts USING fts5 (text, tokenize = 'porter unicode61')")
-        db.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", enumerate(texts))
+        db.executemany("INSERT INTO texts (rowid, text) VALUES (?, ?)", rows)
         best = "SELECT rowid FROM texts WHERE texts MATCH ? ORDER BY rank"
-        return [index for (index,) in db.execute(best, (_expression(query),))]
+        found = [index for (index,) in db.execute(best, (_expression(query),))]
+    return list(dict.fromkeys([*found, *(index for index, text in rows if holds(text))]))
+
+
+def _terms(query: str) -> tuple[list[str], list[str]]:
+    """Its runs of joined words, and its other words."""
+    return JOINED_RUN.findall(query), words(JOINED_RUN.sub(" ", query))
 
 
 def _expression(query: str) -> str:
-    terms = words(query)
+    terms = list(chain(*_terms(query)))
     if not 0 < len(terms) <= _MAX_QUERY_WORDS:
         raise InputError(
             f"the query has {len(terms)} words. Give 1 to {_MAX_QUERY_WORDS}"
             + (", or use --similar." if terms else ".")
         )
     return " ".join(f'"{term}"' for term in terms)
+
+
+def _holds(runs: list[str], spaced: list[str], text: str) -> bool:
+    """Whether a text with joined words has the runs anywhere, and the other terms as words."""
+    lower = text.lower()
+    if not all(term in lower for term in (*runs, *spaced)) or not JOINED_RUN.search(text):
+        return False
+    return set(spaced) <= set(words(JOINED_RUN.sub(" ", text)))
 
 
 def checked_filters(
@@ -111,7 +141,7 @@ def _known(name: str, value: str | None, known: list[str] | tuple[str, ...]) -> 
 
 
 def _findings(
-    db: sqlite3.Connection, matches: str, values: dict[str, str | None], query: str, limit: int
+    db: sqlite3.Connection, matches: str, values: _Values, query: str, limit: int
 ) -> list[Hit]:
     """The finding itself must match, not only the review around it."""
     rows = db.execute(
@@ -123,9 +153,7 @@ def _findings(
     return [hit_of(row, row["quote"], row["act"], values["kind"]) for row in found]
 
 
-def _solutions(
-    db: sqlite3.Connection, matches: str, values: dict[str, str | None], limit: int
-) -> dict[int, Hit]:
+def _solutions(db: sqlite3.Connection, matches: str, values: _Values, limit: int) -> dict[int, Hit]:
     """The solutions of threads whose question matches, each thread's best one first."""
     asked = db.execute(f"SELECT thread_id FROM {matches} WHERE opens OR act = 'question'", values)
     hits: dict[int, Hit] = {}
@@ -144,4 +172,4 @@ def _solutions(
 
 def hit_of(row: sqlite3.Row, text: str, act: str | None, kind: str | None = None) -> Hit:
     source, record_id, link = row["source"], row["record_id"], row["link"]
-    return Hit(text, source, record_id, link, row["thread_id"], row["title"], act, kind)
+    return Hit(text, source, record_id, link, row["thread_id"], row["title"], act or None, kind)

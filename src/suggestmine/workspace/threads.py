@@ -120,7 +120,7 @@ def _flags(row: sqlite3.Row) -> dict[str, Any]:
 
 
 def _labels(row: sqlite3.Row) -> tuple[str, ...]:
-    if not row["fixed_act"] or not row["act"]:
+    if not row["fixed_act"] or row["act"] is None:
         return ()
     found = _acts(Post("", ""), row)
     feedback = f"feedback:{found.outcome}" if found.outcome else "feedback"

@@ -3,14 +3,17 @@ import { folded } from "./format.js";
 import { stem } from "./vendor/porter2.js";
 
 // Where a script has no spaces, a word can't be told from its neighbours, and any run matches.
-const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}ー";
+// Korean joins particles to its words, and so is searched in the same way.
+const SCRIPTS = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Hangul"];
+const UNSPACED = `${SCRIPTS.map((script) => `\\p{sc=${script}}`).join("")}ー`;
 const LETTERS = `[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]+`;
 const WORD = new RegExp(`[${UNSPACED}]+|${LETTERS}(?:['’]${LETTERS})*(?:\\+\\+|#)?`, "gv");
 export const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "v");
+export const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, "v");
 const roots = new Map();
 
 function rootOf(word) {
-  if (!roots.has(word)) roots.set(word, stem(folded(word)));
+  if (!roots.has(word)) roots.set(word, IS_UNSPACED.test(word) ? word : stem(folded(word)));
   return roots.get(word);
 }
 

@@ -4,7 +4,7 @@ import { data, slots } from "./data.js";
 import { el, facts, fill, kept, said, webLink } from "./dom.js";
 import { dayName, label, percent } from "./format.js";
 import { matchesIn } from "./matching.js";
-import { isContentWord, wordsOf } from "./vocabulary.js";
+import { attentionByWord, isContentWord, wordsOf } from "./vocabulary.js";
 
 const CONTEXT_CHARS = 220;
 const LEAD_IN_CHARS = 30; // before the part that matters, in a list's one line
@@ -47,7 +47,9 @@ export function leadQuote({ text, span }) {
 /** The sentence's characters `from` to `to`, with the content words that the model attended to. */
 function heated({ text, attention: all }, from, to) {
   const cut = cutter(text);
-  const attention = all?.filter(([start, end]) => wordsOf(cut(start, end)).some(isContentWord));
+  const attention = attentionByWord(text, all)?.filter(([start, end]) =>
+    wordsOf(cut(start, end)).some(isContentWord),
+  );
   if (setting("q") || !attention?.length) return withHits(cut(from, to));
   const weights = attention.map(([, , weight]) => weight).sort((a, b) => b - a);
   const [peak] = weights;

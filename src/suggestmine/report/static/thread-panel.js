@@ -52,6 +52,7 @@ export async function threadPanel(id) {
 }
 
 export function actName(act, outcome) {
+  if (!act) return "No act: another language";
   return label(act) + (act === "feedback" && outcome ? `: ${OUTCOME_NAMES[outcome]}` : "");
 }
 

@@ -1,13 +1,30 @@
 // Content words, and those that set some findings apart: `explain/keywords.py`, which has the maths.
 import { data } from "./data.js";
+import { HAS_UNSPACED } from "./matching.js";
 
 const [SPARSITY, BISECTIONS, LOG_NORMALISER_LIMIT, LONGEST_WORD] = [1, 50, 30, 30];
 
-export const wordsOf = (text) =>
-  text
-    .toLowerCase()
-    .replaceAll("’", "'")
-    .match(/[\p{L}\p{N}]+(?:'[\p{L}\p{N}]+)*/gu) ?? [];
+const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:'[\p{L}\p{N}][\p{L}\p{N}\p{M}]*)*/gu;
+// The browser has dictionaries for the scripts without spaces.
+const segments = new Intl.Segmenter("en", { granularity: "word" });
+const segmentsOf = (text) => Array.from(segments.segment(text), ({ segment }) => segment);
+
+export function wordsOf(text) {
+  const spaced = HAS_UNSPACED.test(text) ? segmentsOf(text).join(" ") : text;
+  return spaced.toLowerCase().replaceAll("’", "'").match(WORD) ?? [];
+}
+
+/** Attention comes letter by letter where there are no spaces. This sums it for each word. */
+export function attentionByWord(text, attention) {
+  if (!attention || !HAS_UNSPACED.test(text)) return attention;
+  let end = 0;
+  return segmentsOf(text).flatMap((word) => {
+    const start = end;
+    end += [...word].length;
+    const own = attention.filter(([at]) => start <= at && at < end);
+    return own.length ? [[start, end, own.reduce((sum, [, , weight]) => sum + weight, 0)]] : [];
+  });
+}
 
 export const isContentWord = (word) =>
   word.length > 1 &&

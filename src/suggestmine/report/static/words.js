@@ -6,7 +6,13 @@ import { counted, label } from "./format.js";
 import { nothingFound } from "./group-list.js";
 import { cutter } from "./quotes.js";
 import { selection } from "./selection.js";
-import { distinctiveWords, isContentWord, wordCounts, wordsOf } from "./vocabulary.js";
+import {
+  attentionByWord,
+  distinctiveWords,
+  isContentWord,
+  wordCounts,
+  wordsOf,
+} from "./vocabulary.js";
 
 const [KEYWORDS, CLOUD_WORDS] = [12, 40];
 
@@ -38,7 +44,7 @@ function attentionCloud(findings) {
   const totals = new Map();
   for (const { text, attention } of findings.filter((finding) => finding.attention)) {
     const cut = cutter(text);
-    for (const [start, end, weight] of attention) {
+    for (const [start, end, weight] of attentionByWord(text, attention)) {
       for (const word of wordsOf(cut(start, end)).filter(isContentWord)) {
         totals.set(word, (totals.get(word) ?? 0) + weight);
       }

@@ -21,6 +21,7 @@ export function postActions(post, thread) {
   const outcome = post.act === "feedback" || isOwnFix ? post.outcome : null;
   const current = choices.findIndex((each) => each.act === post.act && each.outcome === outcome);
   const options = choices.map((each, n) => [n, each.name ?? actName(each.act, each.outcome)]);
+  if (!post.act) options.unshift([current, "None"]);
   const target = { action: "act", thread_id: post.repostId ?? thread.id, post_id: post.id };
   const onPick = (n) => correct({ ...target, act: choices[n].act, outcome: choices[n].outcome });
   return el(
