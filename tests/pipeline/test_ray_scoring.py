@@ -65,11 +65,12 @@ def test_the_findings_are_those_of_a_local_run_though_a_worker_is_killed(
 
     monkeypatch.setattr(ray_scoring, "Worker", Watched)
     threading.Thread(target=kill_one_mid_batch, daemon=True).start()
-    mine(REVIEWS, tmp_path / "ray", ray=two_workers.address)
-    mine(REVIEWS, tmp_path / "local")
+    reviews = [*REVIEWS, {"id": 600, "review": "Il faudrait vraiment ajouter un mode sombre."}]
+    mine(reviews, tmp_path / "ray", ray=two_workers.address, languages="all")
+    mine(reviews, tmp_path / "local", languages="all")
     assert killed
     assert findings(tmp_path / "ray") == findings(tmp_path / "local")
-    assert len(findings(tmp_path / "ray")) == len(REVIEWS)
+    assert len(findings(tmp_path / "ray")) == len(reviews)
 
 
 class StopsAt(Progress):

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from suggestmine.encoder.locating import identify, locate
+from suggestmine.encoder.locating import DEFAULT_ENCODER, identify, locate
 from suggestmine.encoder.packs import check_pack_target, head_depths, write_pack
 from suggestmine.encoder.runtime import RunOptions
 from suggestmine.encoder.tokens import Windower
@@ -20,6 +20,7 @@ from suggestmine.suggestions.classifier import TASK, Classifier
 from suggestmine.suggestions.decision import DecisionRules
 from suggestmine.suggestions.examples import Example, without
 from suggestmine.suggestions.kinds import KINDS, problem_odds, suggestion_odds
+from suggestmine.text.language import ENGLISH, is_foreign
 from suggestmine.text.normalise import short_hash
 from suggestmine.train.batches import Dataset
 from suggestmine.train.calibrating import (
@@ -65,6 +66,11 @@ def train_pack(
     options = RunOptions(offline=settings.offline, thorough=True)
     base = Classifier(settings.start_from, options) if settings.start_from else None
     source = base.encoder if base else identify(settings.encoder, offline=settings.offline)
+    if source == DEFAULT_ENCODER and _is_largely_foreign(validation):
+        progress.say(
+            "Many of these texts are not in English, and this encoder knows nothing else. "
+            "--from multilingual will learn them better."
+        )
     folder = locate(source, offline=settings.offline)
     own_domains = sorted({example.domain for example in training if example.domain})
     domains = base.rules.domains if base and set(own_domains) <= set(base.rules.domains) else None
@@ -105,6 +111,10 @@ def train_pack(
     )
     checkpoint.path.unlink(missing_ok=True)
     return result
+
+
+def _is_largely_foreign(examples: Sequence[Example]) -> bool:
+    return sum(is_foreign(example.text) for example in examples) >= _FOREIGN_SHARE * len(examples)
 
 
 def _oversampled(training: Sequence[Example], settings: TrainSettings) -> list[Example]:
@@ -148,8 +158,6 @@ def _fit_rules(
     settings: TrainSettings,
     base: DecisionRules | None,
 ) -> DecisionRules:
-    from suggestmine.text.language import is_foreign
-
     truth = np.array([example.suggestion for example in validation])
     weights = domain_weights(validation, settings.prevalence) if settings.prevalence else None
     named = {example.kind for example in training} | set(base.kinds if base else ())
@@ -159,11 +167,13 @@ def _fit_rules(
     enough = _MIN_PROBLEMS_TO_CALIBRATE if problem else 1
     if "problem" in named and min(is_problem.sum(), (~is_problem).sum()) >= enough:
         problem = fit_calibration(problem_odds(heads[-1])[others], is_problem)
-    foreign = np.mean([is_foreign(example.text) for example in validation])
+    languages = base.languages if base else [ENGLISH]
+    if languages == [ENGLISH] and _is_largely_foreign(validation):
+        languages = []
     rules = DecisionRules(
         kinds=[kind for kind in KINDS[1:] if kind in named and (kind != "problem" or problem)],
         domains=domains,
-        languages=["en"] if foreign < _FOREIGN_SHARE else [],
+        languages=languages,
         reads_context=any(e.context for e in training) or bool(base and base.reads_context),
         suggestion=fit_calibration(suggestion_odds(heads[-1]), truth, weights),
         problem=problem,
