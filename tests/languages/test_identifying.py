@@ -41,7 +41,8 @@ def test_a_short_text_takes_after_its_company():
         return identify_languages([text], {Language(code, True): 200})[0]
 
     assert among("en", "numpy, scipy, xml") == Language("en", False)
-    assert among("fr", "Bof").code == "fr"
+    assert among("fr", "Excellente appli").code == "fr"
+    assert among("en", "Excellente appli").code == "en"
     assert among("en", FRENCH) == Language("fr", True)
 
 

@@ -93,12 +93,16 @@ def _in_company(found: Language | None, evidence: _Evidence, counts: Counter[str
     def prior(code: str) -> float:
         return log1p(counts[code]) - log1p(counts[ENGLISH])
 
-    if found and not found.is_foreign:
+    # The identifier's answer for a word that it doesn't know is English.
+    is_thin = evidence.weight < 1 and evidence.chances.get(ENGLISH, 1) < _UNMIXED
+    if found and not found.is_foreign and not is_thin:
         return found
-    if found:  # among thousands of English texts, a few will look foreign
+    if found and found.is_foreign:  # among thousands of English texts, a few will look foreign
         stands_out = evidence.weight * evidence.log_odds(found.code) + prior(found.code) >= 0
         return found if stands_out else Language(ENGLISH, False)
     code = max([ENGLISH, *evidence.chances], key=lambda own: evidence.log_odds(own) + prior(own))
+    if found and code == ENGLISH:
+        return found
     speaks_for_it = evidence.weight >= 1 and min(evidence.log_odds(code), prior(code)) > 0
     return Language(code, speaks_for_it and evidence.log_odds(code) + prior(code) >= _SURE_LOG_ODDS)
 
