@@ -100,7 +100,9 @@ def _in_company(found: Language | None, evidence: _Evidence, counts: Counter[str
     if found and found.is_foreign:  # among thousands of English texts, a few will look foreign
         stands_out = evidence.weight * evidence.log_odds(found.code) + prior(found.code) >= 0
         return found if stands_out else Language(ENGLISH, False)
-    code = max([ENGLISH, *evidence.chances], key=lambda own: evidence.log_odds(own) + prior(own))
+    usual = [max(counts, key=counts.__getitem__)] if evidence.weight < 1 else []
+    candidates = [ENGLISH, *evidence.chances, *usual]
+    code = max(candidates, key=lambda own: evidence.log_odds(own) + prior(own))
     if found and code == ENGLISH:
         return found
     speaks_for_it = evidence.weight >= 1 and min(evidence.log_odds(code), prior(code)) > 0
