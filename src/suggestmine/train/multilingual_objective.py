@@ -1,5 +1,6 @@
 """The multilingual model's loss: kinds, domains, tags, natures, and another pack's vectors."""
 
+from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,7 +20,7 @@ _DOMAIN_WEIGHT, _EXIT_WEIGHT, _TAG_WEIGHT, _WISH_WEIGHT, _REVIEW_WEIGHT = 0.2, 0
 _COSINE_WEIGHT, _RANKING_WEIGHT, _TEMPERATURE = 4.0, 0.4, 0.08
 _RIVALS = 1024
 # The map is cheap to train and has the most to learn, so it also goes over recent mentions again.
-_REMEMBERED, _REPLAYED = 6000, 192
+_REPLAYED = 192
 
 
 class Objective:
@@ -27,7 +28,7 @@ class Objective:
         """A vector must rank the `rivals`, which are other targets, as its own target does."""
         self._heads, self._rivals = heads, torch.from_numpy(rivals)
         self._domains: dict[str | None, int] = {name: n for n, name in enumerate(domains)}
-        self._recent: list[tuple[Tensor, Tensor]] = []
+        self._recent: deque[tuple[Tensor, Tensor]] = deque(maxlen=len(rivals) // 2 + 1)
 
     def __call__(self, read: Read, batch: LessonBatch) -> dict[str, Tensor]:
         """The weighted parts."""
@@ -67,8 +68,8 @@ class Objective:
             within.float() @ wishes / within.sum(1), torch.tensor(are_wishes).float()
         )
         pooled = self._heads.pooled(states, within)
-        self._recent = [*self._recent, *zip(pooled.detach(), targets, strict=True)][-_REMEMBERED:]
-        again = [self._recent[n] for n in torch.randint(len(self._recent), (_REPLAYED,))]
+        self._recent.extend(zip(pooled.detach(), targets, strict=True))
+        again = [self._recent[n] for n in torch.randint(len(self._recent), (_REPLAYED,)).tolist()]
         return {
             "wishes": _WISH_WEIGHT * wish,
             "vectors": self._distance(pooled, targets),

@@ -28,6 +28,20 @@ def lessons_of_native(teacher: NeedsModel, own: NeedSet) -> list[Lesson]:
     return _lessons(own, [[of_key[mark.need] for mark in s.marks] for s in own.sentences])
 
 
+def lessons_of_spans(teacher: NeedsModel, sets: Sequence[NeedSet]) -> list[Lesson]:
+    """Each mention without its sentence: the most vectors to learn from for the fewest tokens."""
+    wishes = {
+        sentence.text[start:end]: own.needs[key].nature == "wish"
+        for own in sets
+        for sentence in own.sentences
+        for start, end, key in sentence.marks
+    }
+    return [
+        Lesson(text, targets=(Target(0, len(text), is_wish, vector),))
+        for (text, is_wish), vector in zip(wishes.items(), teacher.embed([*wishes]), strict=True)
+    ]
+
+
 def _vectors(teacher: NeedsModel, sentences: Sequence[MarkedSentence]) -> list[list[Floats]]:
     """That of the teacher's own mention, which has read its sentence; failing one, the span's."""
     texts = [sentence.text for sentence in sentences if sentence.marks]

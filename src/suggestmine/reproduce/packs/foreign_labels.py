@@ -6,9 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from suggestmine.grouping.need_sets import MarkedSentence, NeedSet
+from suggestmine.grouping.need_sets import Mark, MarkedSentence, Need, NeedSet
 from suggestmine.reproduce.packs.need_labels import labelled_set, written_sentence, written_set
-from suggestmine.reproduce.packs.own_labels import LABELS, Sources, in_clone
+from suggestmine.reproduce.packs.own_labels import (
+    KIND_OF_LETTER,
+    LABELS,
+    Sources,
+    in_clone,
+    label_rows,
+)
 
 _FOLDER = LABELS / "languages"
 
@@ -28,6 +34,27 @@ def translations() -> list[Translation]:
             by_set[name][int(line)] = text
         found += [_translation(path.stem, name, texts) for name, texts in by_set.items()]
     return found
+
+
+def phrases() -> list[Translation]:
+    """The commonest needs in each language's everyday words. A whole phrase is the mention."""
+    rows = label_rows(_FOLDER / "phrases.tsv")
+    needs = {row["en"]: Need(row["nature"], "", row["en"]) for row in rows if row["nature"]}
+
+    def column(language: str) -> list[MarkedSentence]:
+        return [
+            MarkedSentence(
+                row[language],
+                KIND_OF_LETTER[row["kind"]],
+                (Mark(0, len(row[language]), row["en"]),) * (row["en"] in needs),
+            )
+            for row in rows
+        ]
+
+    _, _, _, *languages = rows[0]
+    return [
+        Translation(ll, NeedSet("phrases", needs, column(ll)), column("en")) for ll in languages
+    ]
 
 
 def native_sets() -> list[NeedSet]:

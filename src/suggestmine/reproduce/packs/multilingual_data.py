@@ -25,15 +25,7 @@ _HELD_NATIVE, _HELD_REAL, _HELD_REVIEWS = 0.1, 0.25, 0.12
 # More English than this would drown the other languages.
 _OF_WRITTEN, _OF_REAL_NEEDS, _OF_REAL_OTHERS, _OF_UNMARKED = 0.55, 0.7, 0.25, 0.3
 _OF_REVIEWS_WITHOUT_WISH = 0.55
-
-
-@dataclass(frozen=True)
-class Round:
-    share: tuple[float, float]  # its own stretch of the English sentences and the French reviews
-    repeats: int  # of the foreign sets
-
-
-ROUNDS = (Round((0.0, 0.4), 1), Round((0.4, 1.0), 2))
+_IN_FIRST_ROUND, _UNMARKED_IN_SECOND = 0.4, 0.3
 
 
 @dataclass
@@ -41,30 +33,34 @@ class MultilingualData:
     english: list[list[Lesson]] = field(default_factory=list)  # a list for each provider
     unmarked: list[Lesson] = field(default_factory=list)  # English, with kinds and domains alone
     foreign: list[list[Lesson]] = field(default_factory=list)
+    phrases: list[list[Lesson]] = field(default_factory=list)
+    spans: list[Lesson] = field(default_factory=list)  # of English sentences that weren't drawn
     reviews: list[Review] = field(default_factory=list)
     held_sentences: list[MarkedSentence] = field(default_factory=list)
     held_translations: list[Translation] = field(default_factory=list)
     held_reviews: list[Review] = field(default_factory=list)
 
-    def items(self, round: Round) -> list[Lesson | Review]:
-        def is_its(text: str) -> bool:
-            return round.share[0] <= _lot("round", text) < round.share[1]
-
-        english = ([lesson for lesson in own if is_its(lesson.text)] for own in self.english)
-        random = np.random.default_rng(round.repeats)
+    def first_round(self) -> list[Lesson | Review]:
+        english = [[e for e in own if _is_early(e.text)] for own in self.english]
         return [
-            *(
-                each
-                for own in [*english, *self.foreign * round.repeats]
-                for each in varied(own, random)
-            ),
-            *(lesson for lesson in self.unmarked if is_its(lesson.text)),
-            *(review for review in self.reviews if is_its(review.sentences[0])),
+            *_varied([*english, *self.foreign], seed=1),
+            *(lesson for lesson in self.unmarked if _is_early(lesson.text)),
             *(
                 review
                 for review in self.reviews
-                if review.has_wish and not is_its(review.sentences[0])
+                if _is_early(review.sentences[0]) or review.has_wish
             ),
+        ]
+
+    def second_round(self) -> list[Lesson | Review]:
+        """The rest of the English, and more of what is slowest to learn: vectors and wishes."""
+        english = [[e for e in own if not _is_early(e.text)] for own in self.english]
+        return [
+            *_varied([*english, *self.foreign * 2, *self.phrases * 3], seed=2),
+            *self.spans,
+            *(e for e in self.unmarked if _lot("round", e.text) >= 1 - _UNMARKED_IN_SECOND),
+            *(review for review in self.reviews if review.has_wish or review.has_fault),
+            *(review for review in self.reviews if not _is_early(review.sentences[0])),
         ]
 
 
@@ -92,10 +88,13 @@ def _add_foreign(
     def is_free(*twins: MarkedSentence) -> bool:
         return banned.isdisjoint(comparison_key(sentence.text) for sentence in twins)
 
-    for _, own, originals in (each for each in translations if each.own.name not in HELD_OUT):
-        lessons = english_targets.lessons_of_translation(teacher, own, originals)
-        rows = zip(lessons, own.sentences, originals, strict=True)
-        data.foreign.append([lesson for lesson, *twins in rows if is_free(*twins)])
+    def lessons(each: Translation) -> list[Lesson]:
+        found = english_targets.lessons_of_translation(teacher, each.own, each.originals)
+        rows = zip(found, each.own.sentences, each.originals, strict=True)
+        return [lesson for lesson, *twins in rows if is_free(*twins)]
+
+    data.phrases = list(map(lessons, foreign_labels.phrases()))
+    data.foreign = [lessons(each) for each in translations if each.own.name not in HELD_OUT]
     data.foreign += [english_targets.lessons_of_native(teacher, _only(o, is_free)) for o in native]
 
 
@@ -120,7 +119,10 @@ def _add_english(
     tests: list[str],
 ) -> None:
     domains = {example.text: example.domain for example in examples}
-    for own in sets_without((own for own in sets if own.name not in HELD_OUT), tests):
+    free = sets_without((own for own in sets if own.name not in HELD_OUT), tests)
+    undrawn = [_only(own, lambda sentence: not _is_drawn(sentence)) for own in free]
+    data.spans = english_targets.lessons_of_spans(teacher, undrawn)
+    for own in free:
         lessons = english_targets.lessons_of_english(teacher, _only(own, _is_drawn))
         data.english.append([replace(e, domain=domains.get(e.text)) for e in lessons])
     marked = [s.text for own in sets for s in own.sentences if not s.context]
@@ -129,6 +131,15 @@ def _add_english(
         for e in without(examples, [*marked, *tests])
         if _lot("multilingual", e.text) < _OF_UNMARKED
     ]
+
+
+def _varied(sets: Sequence[list[Lesson]], seed: int) -> list[Lesson]:
+    random = np.random.default_rng(seed)
+    return [lesson for own in sets for lesson in varied(own, random)]
+
+
+def _is_early(text: str) -> bool:
+    return _lot("round", text) < _IN_FIRST_ROUND
 
 
 def _is_held(sentence: MarkedSentence) -> bool:

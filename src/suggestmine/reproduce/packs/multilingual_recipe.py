@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +17,15 @@ from suggestmine.encoder.weights import Floats
 from suggestmine.grouping import needs_model
 from suggestmine.grouping.need_sets import MarkedSentence
 from suggestmine.progress import Progress
-from suggestmine.reproduce.packs.multilingual_data import ROUNDS, multilingual_data
+from suggestmine.reproduce.packs.multilingual_data import multilingual_data
 from suggestmine.reproduce.packs.own_labels import Sources
 from suggestmine.suggestions import classifier
+from suggestmine.suggestions.calibration import logit
 from suggestmine.suggestions.decision import DecisionRules
 from suggestmine.suggestions.examples import Example
 from suggestmine.suggestions.kinds import KINDS, problem_odds, suggestion_odds
 from suggestmine.train.calibrating import fit_calibration, with_exits
+from suggestmine.train.lessons import Review
 from suggestmine.train.multilingual_training import MultilingualTrainer
 
 # As the encoder's card lists them, with Norwegian under both of its codes.
@@ -38,14 +41,18 @@ def train(sources: Sources, output: Path, progress: Progress) -> None:
     data = multilingual_data(sources, teacher)
     width = teacher.embed([""]).shape[1]
     trainer = MultilingualTrainer(MULTILINGUAL_ENCODER, _domains(), width)
-    for each in ROUNDS:
-        trainer.fit(data.items(each), progress)
-    finish(output, trainer.weights(), data.held_sentences)
+    trainer.fit(data.first_round(), progress)
+    trainer.fit(data.second_round(), progress)
+    finish(output, trainer.weights(), data.held_sentences, data.held_reviews)
 
 
 def finish(
-    output: Path, weights: Mapping[str, NDArray[Any]], validation: Sequence[MarkedSentence]
+    output: Path,
+    weights: Mapping[str, NDArray[Any]],
+    sentences: Sequence[MarkedSentence],
+    reviews: Sequence[Review],
 ) -> None:
+    """Write the pack, with thresholds fitted on these held-out sentences and reviews."""
     write = partial(
         write_pack,
         output,
@@ -57,9 +64,24 @@ def finish(
     )
     write(settings={})
     runtime = Runtime(MULTILINGUAL_ENCODER, load_pack(output, classifier.TASK), RunOptions())
-    examples = [Example(sentence.text, frozenset({sentence.kind})) for sentence in validation]
+    examples = [Example(sentence.text, frozenset({sentence.kind})) for sentence in sentences]
     rules = _fit_rules(_head_logits(runtime, [e.text for e in examples]), examples)
-    write(settings=asdict(rules) | {"vectors_of": needs_model.NeedsModel().fingerprint})
+    settings = asdict(rules) | {"vectors_of": needs_model.NeedsModel().fingerprint}
+    write(settings=settings)
+    write(settings=settings | {"wish_threshold": _fit_wish_threshold(output, reviews)})
+
+
+def _fit_wish_threshold(pack: Path, reviews: Sequence[Review]) -> float:
+    """In log odds, for a review's likeliest wish, since any one of its mentions makes it one."""
+    scorer, marker = classifier.Classifier(pack), needs_model.NeedsModel(pack)
+    texts = ["\n".join(review.sentences) for review in reviews]
+    odds, truth = [], []
+    for review, judged in zip(reviews, chain(*scorer.judge_texts(texts)), strict=True):
+        if raising := [sentence for sentence, kind in judged.findings if kind != "tip"]:
+            odds.append(logit(max(m.wish for m in chain(*marker.mentions(raising)))))
+            truth.append(review.has_wish)
+    fitted = fit_calibration(np.array(odds), np.array(truth))
+    return round((logit(fitted.threshold()) - fitted.intercept) / fitted.slope, 3)
 
 
 def _domains() -> list[str]:
