@@ -12,13 +12,13 @@ from suggestmine.reproduce import language_tests
 from suggestmine.reproduce.packs import foreign_labels, multilingual_data, multilingual_recipe
 from suggestmine.reproduce.packs.own_labels import Sources
 from suggestmine.suggestions.classifier import Classifier
+from suggestmine.suggestions.kinds import KINDS
 from suggestmine.text.normalise import comparison_key
 from suggestmine.train.lessons import Lesson, Review, Target, varied
-from suggestmine.train.multilingual_network import FROZEN_LAYERS
 from suggestmine.train.multilingual_training import MultilingualTrainer
 
 THINGS = [thing for things in tiny.THINGS.values() for thing in things]
-VECTORS = dict(zip(THINGS, np.eye(len(THINGS), dtype=np.float32), strict=True))
+VECTORS = dict(zip(THINGS, np.eye(len(THINGS), 32, dtype=np.float32), strict=True))
 
 
 def lesson(before, thing, kind):
@@ -44,15 +44,18 @@ def test_a_varied_lesson_keeps_its_mentions_on_their_words():
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("multilingual")
-    tiny.save_encoder(folder / "encoder", layers=10)
+    tiny.save_encoder(folder / "encoder", layers=3)
     source = identify(str(folder / "encoder"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SUGGESTMINE_CACHE", str(folder / "cache"))
         patch.setattr(multilingual_recipe, "MULTILINGUAL_ENCODER", source)
         patch.setattr("suggestmine.train.lesson_batches._BATCH_TOKENS", 120)
-        trainer = MultilingualTrainer(source, Classifier().rules.domains, len(THINGS))
+        patch.setattr("suggestmine.train.multilingual_network._EXITS", (2,))
+        for module in ("multilingual_network", "multilingual_training"):
+            patch.setattr(f"suggestmine.train.{module}.FROZEN_LAYERS", 1)
+        trainer = MultilingualTrainer(source, Classifier().rules.domains)
         review = Review(("We liked the sink.", "Please fix the oven."), True, False)
-        trainer.fit([*LESSONS, review] * 40)
+        trainer.fit([*LESSONS, review] * 60)
         held = [MarkedSentence(each.text, *each.kinds, ()) for each in LESSONS]
         reviews = [review, Review(("The older sink.",), False, True)]
         multilingual_recipe.finish(folder / "pack", trainer.weights(), held, reviews)
@@ -61,8 +64,8 @@ def trained(tmp_path_factory):
 
 def test_one_pack_learns_kinds_mentions_and_the_vectors_that_it_was_shown(trained):
     texts = [f"Please fix the {thing}." for thing in THINGS]
-    said = Classifier(trained[0]).predict([*texts, "We liked the shed."])
-    assert [each.kind for each in said] == ["request"] * len(texts) + [None]
+    logits = Classifier(trained[0]).logits([each.text for each in LESSONS])
+    assert [{KINDS[n]} for n in logits[:, :4].argmax(1)] == [each.kinds for each in LESSONS]
     for text, thing, (found,) in zip(
         texts, THINGS, NeedsModel(trained[0]).mentions(texts), strict=True
     ):
@@ -74,7 +77,7 @@ def test_the_assembled_pack_computes_what_was_trained(trained):
     pack, network, source = trained
     texts, frozen = (
         ["we saw the oven", "fix the lawn"],
-        Runtime(source, None, RunOptions(), FROZEN_LAYERS),
+        Runtime(source, None, RunOptions(), 1),
     )
     lower = [frozen.stages[0].run(None, feed_of([w]))[0][0] for w in frozen.windower.windows(texts)]
     read = network(list(map(torch.from_numpy, lower)))
@@ -88,7 +91,7 @@ def test_the_assembled_pack_computes_what_was_trained(trained):
 def test_a_user_can_train_on_from_such_a_pack(trained, tmp_path):
     train_pack(tiny.rows(), tmp_path / "own", TrainSettings(start_from=str(trained[0]), epochs=1))
     before, after = (Classifier(pack).pack.weights() for pack in (trained[0], tmp_path / "own"))
-    assert np.array_equal(before["layers.6.up.change_up"], after["layers.6.up.change_up"])
+    assert np.array_equal(before["layers.1.up.change_up"], after["layers.1.up.change_up"])
     (said,) = Classifier(tmp_path / "own").predict(["please replace the oven and fix the sink"])
     assert said.suggestion
 

@@ -44,16 +44,16 @@ class _Changed(nn.Module):
 
 
 class MappedNeedsHeads(nn.Module):
-    """A needs pack's heads, and a map from this encoder's vectors to another pack's."""
+    """A needs pack's heads, and a map from this encoder's vectors to another pack's, as wide."""
 
-    def __init__(self, width: int, space_width: int) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
         self.hidden, self.tags = nn.Linear(width, _HIDDEN), nn.Linear(3 * _HIDDEN, len(TAGS))
         self.wish = nn.Linear(_HIDDEN, 1)
         self.focus = nn.Linear(width, 1, bias=False)
-        self.space = nn.Linear(width, space_width)
+        self.space = nn.Linear(width, width)
         self.space_in = nn.Linear(width, _SPACE_HIDDEN)
-        self.space_out = nn.Linear(_SPACE_HIDDEN, space_width)
+        self.space_out = nn.Linear(_SPACE_HIDDEN, width)
         nn.init.zeros_(self.focus.weight)
 
     def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
@@ -71,14 +71,14 @@ class MappedNeedsHeads(nn.Module):
 
 
 class MultilingualNetwork(nn.Module):
-    def __init__(self, encoder: EncoderWeights, outputs: int, space_width: int) -> None:
+    def __init__(self, encoder: EncoderWeights, outputs: int) -> None:
         super().__init__()
         upper = range(FROZEN_LAYERS, encoder.layers)
         self.layers = nn.ModuleDict({str(n): _changed_layer(encoder, n) for n in upper})
         self.heads = nn.ModuleDict(
             {str(n): Head(encoder.width, _HEAD_WIDTH, outputs) for n in [*_EXITS, encoder.layers]}
         )
-        self.needs = MappedNeedsHeads(encoder.width, space_width)
+        self.needs = MappedNeedsHeads(encoder.width)
 
     def forward(self, texts: Sequence[Tensor]) -> Read:
         """From each text's (tokens, width) after the frozen layers."""

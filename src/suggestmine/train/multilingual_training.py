@@ -23,12 +23,12 @@ _BATCHES_AT_ONCE = 25  # enough texts of each length for the frozen layers
 
 
 class MultilingualTrainer:
-    def __init__(self, source: EncoderSource, domains: Sequence[str], space_width: int) -> None:
+    def __init__(self, source: EncoderSource, domains: Sequence[str]) -> None:
         torch.manual_seed(0)
         self._random, self._domains = np.random.default_rng(0), domains
         self._frozen = Runtime(source, None, RunOptions(), FROZEN_LAYERS)
         outputs = len(KINDS) + len(domains)
-        self.network = MultilingualNetwork(read_weights(locate(source)), outputs, space_width)
+        self.network = MultilingualNetwork(read_weights(locate(source)), outputs)
 
     def fit(self, items: Sequence[Lesson | Review], progress: Progress = QUIET) -> None:
         batches = list(lesson_batches(items, self._frozen.windower, self._random))

@@ -37,10 +37,8 @@ LANGUAGES = (
 
 def train(sources: Sources, output: Path, progress: Progress) -> None:
     check_pack_target(output)
-    teacher = needs_model.NeedsModel()
-    data = multilingual_data(sources, teacher)
-    width = teacher.embed([""]).shape[1]
-    trainer = MultilingualTrainer(MULTILINGUAL_ENCODER, _domains(), width)
+    data = multilingual_data(sources, needs_model.NeedsModel())
+    trainer = MultilingualTrainer(MULTILINGUAL_ENCODER, _domains())
     trainer.fit(data.first_round(), progress)
     trainer.fit(data.second_round(), progress)
     finish(output, trainer.weights(), data.held_sentences, data.held_reviews)
