@@ -40,7 +40,7 @@ def test_the_onnx_student_matches_the_torch_one(tmp_path):
     windows = [Window(0, 0, [2, 5, 9, 3, 11, 3], 4), Window(1, 0, [2, 8, 8, 4, 6, 3], 6)]
     weights = {f"student.{name}": own.numpy() for name, own in student.state_dict().items()}
     session = open_session(build_student(encoder, weights).SerializeToString())
-    (logits,) = session.run(None, feed_of(windows))
+    (logits,) = session.run(["logits"], feed_of(windows))
     np.testing.assert_allclose(logits, student_logits(student, windows), atol=0.01)
 
 

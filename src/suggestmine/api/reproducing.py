@@ -13,6 +13,7 @@ NAMES = (
     "groups",
     "languages",
     "few-labels",
+    "corrections",
     "paper-pack",
     "general-pack",
     "needs-pack",
@@ -49,6 +50,12 @@ def run_reproduction(
         from suggestmine.reproduce import acts
 
         acts.run(data, output, exports=exports, quick=quick, progress=progress)
+    elif name == "corrections":
+        from suggestmine.api.mining import mine
+        from suggestmine.reproduce import corrections
+        from suggestmine.reproduce.packs.own_labels import Sources
+
+        corrections.run(Sources(data, exports), output, mine, progress)
     elif name == "acts-pack":
         from suggestmine.reproduce.acts.rebuild import rebuild
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from suggestmine.encoder.runtime import RunOptions
-from suggestmine.errors import require_extra
 from suggestmine.progress import QUIET, Progress
 from suggestmine.suggestions.classifier import DEFAULT_MODEL, Classifier
 from suggestmine.suggestions.examples import Example, LabelledData
@@ -77,13 +76,12 @@ def train_pack(
 ) -> TrainResult:
     """Train a pack into the folder `output`, from labelled files, rows or workspaces.
 
-    Needs the `train` extra. Run it again after an interruption and it resumes.
+    With only `start_from` set, corrections refit that pack. Anything more trains adapters, which
+    needs the `train` extra, and resumes after an interruption.
     """
-    examples = load_labelled(data, progress)
-    require_extra("train", "torch")
-    from suggestmine.train import pack_training
+    from suggestmine.train.choosing import train
 
-    return pack_training.train_pack(examples, Path(output), settings or TrainSettings(), progress)
+    return train(data, Path(output), settings or TrainSettings(), progress)
 
 
 def _pack_judge(classifier: Classifier) -> Judge:

@@ -40,7 +40,11 @@ def train(
     seed: int = 0,
     offline: flags.Offline = False,
 ) -> None:
-    """Train a pack on your own labels. Run it again after an interruption to resume."""
+    """Train a pack on your own labels.
+
+    With --from alone, a workspace's corrections or up to 1,000 rows refit that pack. Anything
+    more trains adapters; run that again after an interruption to resume.
+    """
     from suggestmine.api.training import train_pack
     from suggestmine.suggestions.evaluation import as_markdown
     from suggestmine.train.settings import TrainSettings
@@ -59,6 +63,13 @@ def train(
     with terminal_progress() as progress:
         settings = TrainSettings(seed=seed, offline=offline, **given)
         result = train_pack(files, output, settings, progress=progress)
-    before = {"held out, before": result.before} if result.before else {}
-    say(as_markdown({**before, "held out, after": result.after}))
-    say(f"Wrote {output}. Use it with --model {output}")
+    if result.comparison:
+        say("Cross-validated, before → after:\n")
+        say(result.comparison.as_markdown() + "\n")
+    else:
+        before = {"held out, before": result.before} if result.before else {}
+        say(as_markdown({**before, "held out, after": result.after}))
+    if result.is_better:
+        say(f"Wrote {output}. Use it with --model {output}")
+    else:
+        say(f"Wrote {output}, but it has not proved better. Keep {start_from}, and label more.")

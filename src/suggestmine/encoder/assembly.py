@@ -12,7 +12,7 @@ from suggestmine.text.normalise import short_hash
 
 STUDENT_FILE = "student.onnx"
 # Raise this when graph.py changes what it writes, so that cached models are built again.
-_GRAPH_VERSION = 3
+_GRAPH_VERSION = 4
 
 
 def assembled_folder(

@@ -33,8 +33,8 @@ def quantise_columns(matrix: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[np
 def build_stage(
     encoder: EncoderWeights, adapted: Mapping[str, NDArray[Any]], layers: range, *, int8: bool
 ) -> ModelProto:
-    """`ids` and `types` (first stage) or `states` in; `states_out` out, with `logits` and
-    `attention` where the pack has a head after the last of these layers."""
+    """`ids` and `types` (first stage) or `states` in; `states_out` out, with `logits`,
+    `attention` and `features` where the pack has a head after the last of these layers."""
     graph = _Graph(encoder, adapted, int8)
     state = (
         graph.input("states", TensorProto.FLOAT, encoder.width) if layers.start else graph.embed()
@@ -103,6 +103,7 @@ class _Graph(GraphBuilder):
         pooled = self.op("Flatten", self.op("MatMul", attention, state))
         self.output(self.linear(pooled, f"{name}.out"), "logits")
         self.output(attention, "attention")
+        self.output(pooled, "features")
 
     def _close_block(self, state: str, update: str, name: str) -> str:
         """Add the block's bias, its adapter if the pack has one, and the residual; normalise."""

@@ -1,4 +1,4 @@
-"""Write a pack's student as ONNX: `ids` and `types` in, `logits` out."""
+"""Write a pack's student as ONNX: `ids` and `types` in, `logits` and `features` out."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -31,6 +31,7 @@ def build_student(encoder: EncoderWeights, adapted: Mapping[str, NDArray[Any]]) 
     hidden = graph.op("Relu", graph.linear(pooled, "hidden"))
     by_words = graph.op("ReduceMean", graph.look_up(bag, ids), tokens, keepdims=0)
     graph.output(graph.op("Add", graph.linear(hidden, "out"), by_words), "logits")
+    graph.output(hidden, "features")
     return graph.model()
 
 

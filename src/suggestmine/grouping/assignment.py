@@ -1,7 +1,7 @@
 """From mentions and their vectors to group ids: the one way in for `mine` and for `group`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ class Closeness:
 
     centring: float  # the share of the set's mean vector that is taken from each
     floor: float  # the least mean similarity between two groups
+    # Learnt from a user's merges, splits and moves: a vector moves by its product with this.
+    shift: Floats | None = field(default=None, compare=False)
 
 
 class Candidate(NamedTuple):
@@ -71,6 +73,9 @@ def admit(
 
 def centre(closeness: Closeness, vectors: Floats, *others: Floats) -> float:
     """Take what `vectors` have in common from them and the others, in place. Returns the floor."""
+    if closeness.shift is not None:
+        for rows in (vectors, *others):
+            rows[:] = unit_rows(rows + rows @ closeness.shift)
     trust = len(vectors) / (len(vectors) + _UNSEEN_MENTIONS)
     common = closeness.centring * trust * vectors.mean(axis=0)
     for rows in (vectors, *others):

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from suggestmine.encoder.embedder import unit_rows
-from suggestmine.encoder.packs import load_pack, reading_pack
+from suggestmine.encoder.packs import Pack, load_pack, reading_pack
 from suggestmine.encoder.runtime import Feed, RunOptions, Runtime
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping.assignment import Closeness
@@ -23,6 +23,7 @@ from suggestmine.grouping.titles import StockTitles
 from suggestmine.text.normalise import word_spans
 
 DEFAULT_NEEDS_MODEL = TASK = "needs"
+SHIFT = "grouping.shift"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,17 +37,23 @@ class Mention:
 
 class NeedsModel:
     def __init__(
-        self, model: str | Path = DEFAULT_NEEDS_MODEL, options: RunOptions | None = None
+        self,
+        model: str | Path = DEFAULT_NEEDS_MODEL,
+        options: RunOptions | None = None,
+        beside: Pack | None = None,
     ) -> None:
+        """`beside` is the pack that makes the findings. A user's own may bring a `SHIFT`."""
+        self._beside = beside
         self.pack, self._options = load_pack(model, TASK), options or RunOptions()
         with reading_pack(self.pack.folder):
             if self.pack.encoder is None:
                 raise KeyError("encoder")
             self._encoder = self.pack.encoder
 
-    @property
+    @cached_property
     def closeness(self) -> Closeness:
-        return Closeness(**self.pack.settings["closeness"])
+        shift = self._beside.weights().get(SHIFT) if self._beside else None
+        return Closeness(**self.pack.settings["closeness"], shift=shift)
 
     @cached_property
     def stock_titles(self) -> StockTitles:

@@ -46,7 +46,8 @@ class Router:
         progress: Progress = QUIET,
     ) -> None:
         self._mode, self._options, self._progress = checked_mode(mode), options, progress
-        self.chosen, self.needs = Classifier(model, options), NeedsModel(options=options)
+        self.chosen = Classifier(model, options)
+        self.needs = NeedsModel(options=options, beside=self.chosen.pack)
         self.classifiers = [self.chosen]  # the multilingual one joins it
         self._seen: Counter[Language] = Counter()
         self._has_failed = False

@@ -39,6 +39,7 @@ def create_app(
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         site.exporter.start()
         yield
+        site.own_pack.close()
         site.exporter.close()
 
     app = FastAPI(

@@ -1,7 +1,7 @@
 """What the API takes and gives, but for `actions`. The OpenAPI document is made from these."""
 
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
@@ -110,6 +110,10 @@ class LabelledThread(BaseModel):
 class Queue(BaseModel):
     sentences: list[Candidate]
     accuracy: Accuracy
+
+
+class Switch(Strict):
+    pack: Literal["latest", "base"]
 
 
 class Problem(BaseModel):

@@ -10,6 +10,7 @@ from suggestmine.acts import PostActs, triage
 from suggestmine.editing import actions
 from suggestmine.records import Thread
 from suggestmine.server import bodies
+from suggestmine.server.own_pack import Training
 from suggestmine.server.site import Site
 from suggestmine.workspace import naming, review
 from suggestmine.workspace.naming import Change, Rejected, Tracked
@@ -115,6 +116,26 @@ def tracked(site: TheSite) -> list[Tracked]:
     """The needs that are tracked, even those that nobody has raised yet."""
     with site.reading() as db, transaction(db, write=False):
         return naming.describe_needs(db, site.feed.privacy(db))
+
+
+@router.post("/training", status_code=202)
+def train(site: TheSite) -> Training:
+    """Start to refit the workspace's pack to its corrections. The workspace stays as it is."""
+    site.own_pack.train()
+    return site.own_pack.state()
+
+
+@router.get("/training")
+def training(site: TheSite) -> Training:
+    """What is running, which pack is in use, and how the latest refit compares."""
+    return site.own_pack.state()
+
+
+@router.post("/training/switch", status_code=202)
+def switch_pack(site: TheSite, body: bodies.Switch) -> Training:
+    """Start to score the workspace with the latest refit, or with the pack that it came from."""
+    site.own_pack.switch(to_base=body.pack == "base")
+    return site.own_pack.state()
 
 
 def _labelled(

@@ -18,6 +18,7 @@ from suggestmine.pipeline.similarity import Similarity
 from suggestmine.pipeline.tracking import findings_like
 from suggestmine.progress import Progress
 from suggestmine.records import Thread
+from suggestmine.server.own_pack import OwnPack
 from suggestmine.server.page_feed import PageFeed
 from suggestmine.suggestions.classifier import Prediction
 from suggestmine.workspace.runs import count_runs
@@ -27,7 +28,7 @@ from suggestmine.workspace.store import Database, get_setting, open_workspace
 
 class Site:
     def __init__(self, folder: Path, progress: Progress) -> None:
-        self._folder, self._scoring = folder, Lock()
+        self._folder, self._scoring, self.own_pack = folder, Lock(), OwnPack(folder)
         self.exporter, self.feed = Exporter(folder, progress), PageFeed()
         # By name, so that a later run with another pack changes the answers too.
         self._router = lru_cache(1)(lambda name, mode: Router(name, RunOptions(), mode, progress))

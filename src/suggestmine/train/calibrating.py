@@ -74,6 +74,14 @@ def fit_calibration(
     return Calibration(slope, intercept, prevalence, thresholds)
 
 
+def carried_over(calibration: Calibration, old: NDArray[Any], new: NDArray[Any]) -> Calibration:
+    """For new weights that have too few labels of their own: the same sentences' `new` odds get
+    the mean and spread of scores that their `old` ones had, so the threshold means what it did."""
+    slope = calibration.slope * (float(old.std() / new.std()) if old.std() and new.std() else 1)
+    moved = calibration.slope * float(old.mean()) - slope * float(new.mean())
+    return replace(calibration, slope=slope, intercept=calibration.intercept + moved)
+
+
 def with_exits(
     rules: DecisionRules, heads: NDArray[Any], examples: Sequence[Example]
 ) -> DecisionRules:

@@ -9,18 +9,28 @@ from suggestmine.metrics import BinaryScores
 from suggestmine.suggestions.decision import DecisionRules
 from suggestmine.suggestions.evaluation import as_markdown
 from suggestmine.suggestions.examples import Example
+from suggestmine.train.refit.comparison import Comparison
 from suggestmine.train.settings import TrainSettings
 
 
 @dataclass(frozen=True)
 class TrainResult:
-    """Scores on the held-out rows, which also chose the epoch and the threshold."""
+    """Suggestion-class scores: a refit's by cross-validation, and otherwise on the held-out rows,
+    which also chose the epoch and the threshold."""
 
     after: BinaryScores
     before: BinaryScores | None  # of the pack that training started from
     training_rows: int
     oversampled_rows: int
-    epochs: int
+    epochs: int  # 0 for a refit
+    comparison: Comparison | None = None  # of a refit
+
+    @property
+    def is_better(self) -> bool:
+        """Than the pack that training started from, if there was one."""
+        if self.comparison:
+            return self.comparison.is_better
+        return not self.before or self.after.f1.value > self.before.f1.value
 
 
 def write_card(

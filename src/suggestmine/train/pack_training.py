@@ -24,6 +24,7 @@ from suggestmine.text.language import ENGLISH, is_foreign
 from suggestmine.text.normalise import short_hash
 from suggestmine.train.batches import Dataset
 from suggestmine.train.calibrating import (
+    carried_over,
     domain_weights,
     fit_calibration,
     fit_domain_shifts,
@@ -93,10 +94,14 @@ def train_pack(
     history = Trainer(network, datasets[0], datasets[1], settings, checkpoint, progress).fit()
 
     heads = head_logits(network, datasets[1])
-    rules = _fit_rules(heads, training, validation, domains, settings, base.rules if base else None)
-    before = None
+    inherited, before = base.rules if base else None, None
     if base:
         logits = base.logits([e.text for e in validation], [e.context for e in validation])
+        if problem := base.rules.problem:
+            problem = carried_over(problem, problem_odds(logits), problem_odds(heads[-1]))
+            inherited = replace(base.rules, problem=problem)
+    rules = _fit_rules(heads, training, validation, domains, settings, inherited)
+    if base:
         before = _scores(base.rules, logits, validation, rules.suggestion.prevalence)
     after = _scores(rules, rules.shifted(heads[-1]), validation, None)
     result = TrainResult(after, before, len(training), len(added), len(history))

@@ -35,7 +35,7 @@ def run(data: Path, output: Path, mine: Mine, progress: Progress) -> None:
         export = data / "needs" / f"{name}.csv"
         rows[name] = [*measure(export, mine), measure(export, mine, _PARTS).top_ten]
         if has_peer:
-            rows[name].append(paired_f1(_reference(export)[0], _bertopic_groups(export)))
+            rows[name].append(paired_f1(reference_needs(export)[0], _bertopic_groups(export)))
         progress.step("Measuring", len(rows), len(TEST_SETS))
     rows["Mean"] = np.mean(list(rows.values()), axis=0).tolist()
     header += ["BERTopic's top-ten F1"] * has_peer
@@ -49,10 +49,10 @@ def run(data: Path, output: Path, mine: Mine, progress: Progress) -> None:
 def measure(export: Path, mine: Mine, parts: int = 1) -> Scores:
     with TemporaryDirectory() as name:
         workspace = Path(name, "workspace")
-        for part in _cut(export, parts, Path(name)):
+        for part in cut_export(export, parts, Path(name)):
             mine(part, workspace)
-        groups, themes = _mined(workspace)
-    needs, their_themes = _reference(export)
+        groups, themes = mined_groups(workspace)
+    needs, their_themes = reference_needs(export)
     theirs, ours = (set().union(*records.values()) for records in (needs, groups))
     return Scores(
         paired_f1(needs, groups),
@@ -62,19 +62,19 @@ def measure(export: Path, mine: Mine, parts: int = 1) -> Scores:
     )
 
 
-def _cut(export: Path, parts: int, folder: Path) -> Iterator[Path]:
+def cut_export(export: Path, parts: int, folder: Path) -> Iterator[Path]:
     if parts == 1:
         yield export
         return
-    rows = _table(export)
+    rows = table_rows(export)
     for number, places in enumerate(np.array_split(np.arange(len(rows)), parts)):
         path = folder / f"part-{number}.csv"
         write_csv(path, list(rows[0]), (list(rows[place].values()) for place in places))
         yield path
 
 
-def _reference(export: Path) -> tuple[Records, Records]:
-    rows = _table(export.with_suffix(".needs.csv"))
+def reference_needs(export: Path) -> tuple[Records, Records]:
+    rows = table_rows(export.with_suffix(".needs.csv"))
     needs, themes = (
         records_by_name((row[level], record) for row in rows for record in row["ids"].split())
         for level in ("need", "theme")
@@ -82,12 +82,12 @@ def _reference(export: Path) -> tuple[Records, Records]:
     return needs, themes
 
 
-def _mined(workspace: Path) -> tuple[Records, Records]:
+def mined_groups(workspace: Path) -> tuple[Records, Records]:
     """Groups come in their ranked order, which settles ties."""
     members = records_by_name(
-        (m["group_id"], m["record_id"]) for m in _table(workspace / "mentions.csv")
+        (m["group_id"], m["record_id"]) for m in table_rows(workspace / "mentions.csv")
     )
-    listed = [row for row in _table(workspace / "groups.csv") if row["kind"] != "tip"]
+    listed = [row for row in table_rows(workspace / "groups.csv") if row["kind"] != "tip"]
     groups = {row["group_id"]: members[row["group_id"]] for row in listed}
     themes = ((row["theme_id"], record) for row in listed for record in groups[row["group_id"]])
     return groups, records_by_name(themes)
@@ -97,13 +97,13 @@ def _bertopic_groups(export: Path) -> Records:
     """With its defaults, whose encoder is ours, on whole rows. UMAP's seed is fixed."""
     from bertopic import BERTopic
 
-    ids, texts = zip(*(row.values() for row in _table(export)), strict=True)
+    ids, texts = zip(*(row.values() for row in table_rows(export)), strict=True)
     peer = BERTopic()
     peer.umap_model.set_params(random_state=0, n_jobs=1)
     topics, _ = peer.fit_transform(list(texts))
     return records_by_name((str(t), id) for t, id in zip(topics, ids, strict=True) if t >= 0)
 
 
-def _table(path: Path) -> list[dict[str, str]]:
+def table_rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))

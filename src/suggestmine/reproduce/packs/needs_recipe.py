@@ -1,7 +1,6 @@
 """The `needs` pack: trained on our sets, with its closeness fitted on three that are held out."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -49,7 +48,7 @@ def finish(pack: Path, training: Sequence[NeedSet], validation: Sequence[NeedSet
         stock["titles"], unit_rows(weights["titles"].astype(np.float32)), stock["prices"], []
     )
     settings = {
-        "closeness": asdict(_fit_closeness(model, validation)),
+        "closeness": {"centring": _CENTRING, "floor": _fit_closeness(model, validation).floor},
         "title_weights": fit_title_weights(model, titles, [*training, *validation]),
         "stock": stock,
     }

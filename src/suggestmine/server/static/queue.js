@@ -9,7 +9,7 @@ import { card } from "./own-work.js";
 
 const KIND_KEYS = { request: "r", suggestion: "s", tip: "t", problem: "p", none: "n" };
 const ORDERS = {
-  uncertain: ["Least certain", "These teach the model most. Train on them with suggestmine train."],
+  uncertain: ["Least certain", "These teach the model most. Learn from them under Train."],
   random: [
     "Random sample",
     "These measure the pack on your data. Its verdict is hidden, so that it can't sway you.",

@@ -9,11 +9,13 @@ import { historyView, trackedView } from "./own-work.js";
 import { queueView } from "./queue.js";
 import { catchUp } from "./syncing.js";
 import { postActions, threadActions } from "./thread-editing.js";
+import { trainingView } from "./training.js";
 
 Object.assign(slots, {
   views: {
     tracked: { name: "Tracked", heading: "Your own needs", draw: trackedView },
     review: { name: "Review", heading: "Check the findings", draw: queueView, keepsItself: true },
+    train: { name: "Train", heading: "Learn from your corrections", draw: trainingView },
     history: { name: "History", heading: "What you have changed", draw: historyView },
   },
   theme: themeActions,
