@@ -19,6 +19,7 @@ def test_the_page_trains_compares_switches_and_goes_back(visit, served, tmp_path
     folder = tmp_path / "mined"
     mine(REVIEWS, folder)
     label(folder, HER_LABELS)
+    mine(None, folder, regroup=True)
     before, page = findings(folder), visit("")
     page.goto(served(folder) + "#train")
     page.get_by_role("button", name="Train").click()
@@ -36,7 +37,7 @@ def test_the_page_trains_compares_switches_and_goes_back(visit, served, tmp_path
 
     page.get_by_role("button", name="Go back to general").click()
     expect(page.locator(".training")).to_contain_text("In use: general.", timeout=120e3)
-    assert findings(folder) == before
+    assert [(f.text, f.kind) for f in findings(folder)] == [(f.text, f.kind) for f in before]
 
 
 def test_there_is_nothing_to_learn_or_to_use_at_first(client):

@@ -110,6 +110,15 @@ def test_a_merge_teaches_the_groups_of_other_texts(folder, tmp_path):
     assert len(set(group(new, model=tmp_path / "pack"))) == 1
 
 
+def test_sentences_that_another_pack_scores_are_left_out_and_counted(folder):
+    label(folder, HER_LABELS)
+    with open_workspace(folder) as db:
+        db.execute("UPDATE records SET language = 'fr', is_language_sure = 1 WHERE record <= 30")
+    english, every = read_lessons(folder, ["en"]), read_lessons(folder)
+    assert (len(english.labels), english.foreign_labels, every.foreign_labels) == (12, 27, 0)
+    assert english.unjudged == len(english.sample) == every.unjudged - 3
+
+
 def test_what_a_tracked_need_collected_is_no_lesson(folder, tmp_path):
     with open_workspace(folder) as db:
         track_need(db, "anything", [], None)

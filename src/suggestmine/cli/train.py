@@ -70,6 +70,6 @@ def train(
         before = {"held out, before": result.before} if result.before else {}
         say(as_markdown({**before, "held out, after": result.after}))
     if result.is_better:
-        say(f"Wrote {output}. Use it with --model {output}")
+        say(f"Wrote {output}. Use it with --model {output}, and --regroup in an earlier workspace.")
     else:
         say(f"Wrote {output}, but it has not proved better. Keep {start_from}, and label more.")

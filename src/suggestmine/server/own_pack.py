@@ -67,7 +67,8 @@ class OwnPack(Progress):
         )
 
     def train(self) -> None:
-        lessons, (_, base, _) = read_lessons(self._folder), self._models()
+        _, base, _ = self._models()
+        lessons = read_lessons(self._folder, Classifier(base).rules.languages)
         lessons.check()
         self._start("training", lambda: self._refit(lessons, base))
 
@@ -129,11 +130,13 @@ class OwnPack(Progress):
         write_text(self._packs / _LATEST, json.dumps(stored, indent=1))
 
     def _mine(self, model: str) -> None:
-        """As a run of its own, which can be stopped at any moment."""
+        """As a run of its own, which can be stopped at any moment. Without `--regroup`, a finding
+        that fell just under its threshold would stay in its group, as a near miss."""
         with open_workspace(self._folder) as db:
             threshold = get_setting(db, "threshold")  # it means the same under a refit
-        command = [sys.executable, "-P", "-m", "suggestmine", "mine", f"--model={model}"]
-        command += [f"--output={self._folder}", *[f"--threshold={threshold}"] * bool(threshold)]
+        command = [sys.executable, "-P", "-m", "suggestmine", "mine", "--regroup"]
+        command += [f"--model={model}", f"--output={self._folder}"]
+        command += [f"--threshold={threshold}"] * bool(threshold)
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as run:
             while run.returncode is None:
                 if self._closing.is_set():

@@ -133,7 +133,7 @@ def training(site: TheSite) -> Training:
 
 @router.post("/training/switch", status_code=202)
 def switch_pack(site: TheSite, body: bodies.Switch) -> Training:
-    """Start to score the workspace with the latest refit, or with the pack that it came from."""
+    """Start to score and group the workspace with the latest refit, or with its base."""
     site.own_pack.switch(to_base=body.pack == "base")
     return site.own_pack.state()
 

@@ -13,6 +13,7 @@ from suggestmine.readers import items_of
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.suggestions.examples import Example, LabelledData
 from suggestmine.train.card import TrainResult
+from suggestmine.train.refit.comparison import left_out
 from suggestmine.train.refit.refitting import refit_pack
 from suggestmine.train.settings import TrainSettings
 from suggestmine.train.splitting import check_trainable
@@ -31,17 +32,20 @@ def train(
     if not settings.start_from or settings != plain:
         return _train_adapters(load_labelled(data, progress), output, settings, progress)
     items = list(items_of(data))
-    workspaces = [read_lessons(Path(item)) for item in items if is_workspace(item)]
+    base = Classifier(settings.start_from, RunOptions(offline=settings.offline))
+    folders = [Path(item) for item in items if is_workspace(item)]
+    workspaces = [read_lessons(folder, base.rules.languages) for folder in folders]
     others = [item for item in items if not is_workspace(item)]
     rows = load_labelled(others, progress) if others or not workspaces else []
     lessons = _together(rows, workspaces)
     lessons.check()
-    base = Classifier(settings.start_from, RunOptions(offline=settings.offline))
     names = {name for label in lessons.labels for name in (label.kind, label.domain) if name}
     unknown = names - {"none", *base.rules.kinds, *base.rules.domains}
     if (unknown or len(rows) > _MOST_ROWS_TO_REFIT) and _is_trainable(lessons.labels):
         if lessons.moves:
             progress.say("Merges, splits and moves are left out when adapters are trained.")
+        if lessons.foreign_labels:
+            progress.say(left_out(lessons.foreign_labels))
         return _train_adapters(lessons.labels, output, settings, progress)
     if unknown:
         progress.say(
@@ -72,6 +76,7 @@ def _together(rows: list[Example], workspaces: Sequence[Lessons]) -> Lessons:
     first = workspaces[0] if workspaces else Lessons([], None, [], 0, None, None)
     labels = [*rows, *(label for own in workspaces for label in own.labels)]
     moves = [own.moves for own in workspaces if own.moves]
+    first = replace(first, foreign_labels=sum(own.foreign_labels for own in workspaces))
     if not moves:
         return replace(first, labels=labels)
     before = [f"{n} {group}" for n, own in enumerate(moves) for group in own.before]

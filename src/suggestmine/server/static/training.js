@@ -61,7 +61,7 @@ function draw(state) {
 
 function statusOf({ running, error, in_use: inUse }) {
   if (running === "training") return "Training…";
-  if (running) return "Scoring the workspace again. Corrections can't be saved until that ends.";
+  if (running) return "Scoring and grouping again. Corrections can't be saved until that ends.";
   return `${error ? `Not done: ${error} ` : ""}In use: ${inUse}.`;
 }
 

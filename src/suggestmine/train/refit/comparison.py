@@ -10,6 +10,10 @@ _CHANCE = 0.1  # the most that luck may be expected to explain a gain
 _LEAST_CONFIRMED, _ONE_CONFIRMED_IN = 5, 5
 
 
+def left_out(foreign_labels: int) -> str:
+    return f"Left out: {foreign_labels:,} labelled in a language that this pack doesn't read."
+
+
 @dataclass(frozen=True)
 class Tally:
     """Each answer that was checked came from a fit that had not seen it."""
@@ -58,6 +62,7 @@ class Comparison:
     kinds: dict[str, KindChange]
     labels: Tally | None
     groups: Tally | None
+    foreign_labels: int = 0
 
     @property
     def is_better(self) -> bool:
@@ -80,7 +85,7 @@ class Comparison:
                     f"yours before and {tally.wrong_after:,} do now ({tally.fixed:,} fixed, "
                     f"{tally.broken:,} broken). {self._verdict(tally)}"
                 )
-        return lines
+        return lines + [left_out(self.foreign_labels)] * bool(self.foreign_labels)
 
     def _verdict(self, tally: Tally) -> str:
         if tally.is_better:

@@ -45,7 +45,8 @@ def refit_pack(
     refit = _refit_kinds(lessons, base, seed, progress) if lessons.labels else None
     moves, closeness = lessons.moves, NeedsModel(beside=base.pack).closeness
     groups = check_shift(moves, closeness, seed) if moves else None
-    comparison = Comparison(refit.kinds if refit else {}, refit.tally if refit else None, groups)
+    kinds, labels = (refit.kinds, refit.tally) if refit else ({}, None)
+    comparison = Comparison(kinds, labels, groups, lessons.foreign_labels)
 
     weights, rules = base.pack.weights(), base.rules
     if refit and comparison.keeps(refit.tally):
