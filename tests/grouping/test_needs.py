@@ -9,6 +9,7 @@ import pytest
 from workspaces import table
 
 from suggestmine import Progress, findings, group, mine, predict
+from suggestmine.editing.actions import Merge, SetKind, Split
 from suggestmine.reproduce.needs.measuring import measure
 from suggestmine.reproduce.packs.need_labels import TEST_SETS
 from suggestmine.server.site import Site
@@ -35,11 +36,8 @@ def groups(folder):
     return {row["group_id"]: row for row in table(folder, "groups")}
 
 
-def correct(folder, change, *arguments):
-    site = Site(folder, Progress())
-    with site.writing() as db:
-        change(db, *arguments)
-    site.close()
+def correct(folder, action):
+    Site(folder, Progress()).editor.correct(action)
 
 
 @pytest.fixture(scope="module")
@@ -95,14 +93,14 @@ def test_a_title_follows_the_members(out):
     crash = group_of(out, CRASH[0])
     before = groups(out)[crash]["title"]
     (quoted,) = (f for f in findings(out) if before in f.text)
-    correct(out, corrections.set_kind, [quoted.suggestion_id], "none")
+    correct(out, SetKind(action="kind", suggestion_ids=[quoted.suggestion_id], kind="none"))
     (other,) = set(CRASH) - {quoted.text}
     assert before != groups(out)[crash]["title"] in other
 
 
 def test_later_mentions_follow_a_merge(out):
     dark, welsh = group_of(out, DARK[0]), group_of(out, OTHERS[0])
-    correct(out, corrections.merge_groups, welsh, dark)
+    correct(out, Merge(action="merge", group_id=welsh, into=dark))
     later = "Could you translate it into Welsh?"
     mine(rows([later]), out)
     assert group_of(out, later) == dark
@@ -113,7 +111,7 @@ def test_a_split_takes_only_the_mention_that_is_in_that_group(out):
     dirty = group_of(out, "The toilets were very dirty.")
     soup, toilets = (m for m in table(out, "mentions") if m["text"] in BOTH and m["start"] != "0")
     assert toilets["group_id"] == dirty
-    correct(out, corrections.split_group, [toilets["suggestion_id"]], dirty)
+    correct(out, Split(action="split", suggestion_ids=[toilets["suggestion_id"]], group_id=dirty))
     after = {m["text"]: m["group_id"] for m in table(out, "mentions")}
     assert after[soup["text"]] == soup["group_id"] and after[toilets["text"]] != dirty
 

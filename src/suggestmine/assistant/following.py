@@ -26,7 +26,8 @@ def follow(
     that has none near it, and none in its group, gets no need."""
     if not places:
         return {}
-    voters, followed = list(places), {}
+    voters = list(places)
+    followed: dict[int, int] = {}
     ballots = np.eye(max(places.values()) + 1, dtype=np.float32)[list(places.values())]
     groups = np.unique([mention.group_id or "" for mention in mentions], return_inverse=True)[1]
     for start in range(0, len(others), _ROWS_AT_ONCE):

@@ -24,29 +24,32 @@ class Filters(Strict):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     where: dict[Name, Name | Annotated[list[Name], Field(min_length=1, max_length=100)]] = Field(
-        {}, description='Columns from `overview`, each with a value or a list: {"plan": "Team"}.'
+        default={},
+        description='Columns from `overview`, each with a value or a list: {"plan": "Team"}.',
     )
-    since: date | None = Field(None, description="The first day, as YYYY-MM-DD.")
-    until: date | None = Field(None, description="The last day.")
+    since: date | None = Field(default=None, description="The first day, as YYYY-MM-DD.")
+    until: date | None = Field(default=None, description="The last day.")
     min_rating: float | None = None
     max_rating: float | None = None
-    only_new: bool = Field(False, description="Only the records that the latest import brought.")
+    only_new: bool = Field(
+        default=False, description="Only the records that the latest import brought."
+    )
     words: Query | Annotated[list[Query], Field(max_length=10)] | None = Field(
-        None,
+        default=None,
         description="Only the sentences that hold all these words, in any form. A list gives"
         ' alternatives: ["wifi", "wi-fi", "slow internet"].',
     )
     show: Literal["fault", "wish", "tip"] | None = Field(
-        None,
+        default=None,
         description="Only the needs for something broken (fault), or for something more (wish)."
         " People complain of both, so leave it out for complaints. Or, in place of needs,"
         " customers' tips to each other.",
     )
     kind: Literal["request", "problem", "tip"] | None = Field(
-        None, description="How the sentence is worded: a problem is a complaint."
+        default=None, description="How the sentence is worded: a problem is a complaint."
     )
-    domain: Name | None = Field(None, description="A domain or area from `overview`.")
-    theme: Name | None = Field(None, description="A theme's id or title.")
+    domain: Name | None = Field(default=None, description="A domain or area from `overview`.")
+    theme: Name | None = Field(default=None, description="A theme's id or title.")
     status: Literal["open", "planned", "shipped", "declined"] | None = None
 
 

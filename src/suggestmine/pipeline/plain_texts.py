@@ -83,7 +83,8 @@ def _judged(
     contexts: Sequence[str | None],
     prevalence: float | None,
 ) -> list[Judged]:
-    readers, judged = [router.reader_of(language) or 0 for language in languages], {}
+    readers = [router.reader_of(language) or 0 for language in languages]
+    judged: dict[int, Judged] = {}
     for place, classifier in enumerate(router.classifiers):
         rows = [row for row, reader in enumerate(readers) if reader == place]
         own, asked = [texts[row] for row in rows], [contexts[row] for row in rows]
@@ -95,7 +96,8 @@ def _judged(
 
 def _marked(router: Router, sentences: Sequence[tuple[str, str]]) -> list[list[Marked]]:
     """Each sentence comes with its language."""
-    models, marked = [router.needs_for(language) for _, language in sentences], {}
+    models = [router.needs_for(language) for _, language in sentences]
+    marked: dict[int, list[Marked]] = {}
     for model in set(models):
         rows = [row for row, own in enumerate(models) if own is model]
         marked |= dict(zip(rows, mark(model, [sentences[row][0] for row in rows]), strict=True))

@@ -150,7 +150,7 @@ class Classifier:
         for number, (stage, margin) in enumerate(steps, 1):
             states, logits = stage.run(["states_out", "logits"], feed)
             answers[going] = logits = self.rules.shifted(logits)
-            unsure = np.full(len(going), stage is not self.runtime.stages[-1])
+            unsure: NDArray[np.bool_] = np.full(len(going), stage is not self.runtime.stages[-1])
             if margin is not None and not self.options.thorough:
                 unsure = self.rules.certainty(logits) < margin
                 if stage not in self.runtime.stages[-2:]:

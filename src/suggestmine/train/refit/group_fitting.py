@@ -28,7 +28,7 @@ def fit_shift(moves: Moves, rows: Rows | None = None) -> Floats:
     weights = np.where(is_still, min(1, _MOST_HOLDING / max(1, is_still.sum())), 1)
     weighted = vectors.T * weights.astype(np.float32)
     moments = weighted @ vectors + _RIDGE * np.eye(vectors.shape[1], dtype=np.float32)
-    return np.linalg.solve(moments, weighted @ (now - before)) * np.float32(_GAIN)
+    return (_GAIN * np.linalg.solve(moments, weighted @ (now - before))).astype(np.float32)
 
 
 def check_shift(moves: Moves, closeness: Closeness, seed: int) -> Tally:

@@ -86,7 +86,7 @@ def _refit_kinds(lessons: Lessons, base: Classifier, seed: int, progress: Progre
     }
     truth = [label.suggestion for label in labels]
     scores = [binary_scores(truth, each.is_suggestion, each.score) for each in verdicts]
-    tally = Tally.of(*((table & allowed).any(axis=1) for table in said))
+    tally = Tally.of(*(np.asarray((table & allowed).any(axis=1)) for table in said))
     return _KindsRefit(changes, new_rules, tally, kinds, scores)
 
 
