@@ -35,9 +35,6 @@ def test_the_quick_subset_measures_every_row(quick):
     assert {name.split("/")[0] for name in results} == rows
     full, adapters = (results[f"{n}/pooled"]["parameters"] for n in ("sample-full", "sample"))
     assert full > 20 * adapters
-    choice = results["best/pooled"]
-    merits = choice["validation_average_precision"]
-    assert merits[choice["choice"]] == max(merits.values())
     assert (quick / "clouds.png").read_bytes().startswith(b"\x89PNG")
 
 

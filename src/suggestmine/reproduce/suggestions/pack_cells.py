@@ -11,8 +11,6 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from suggestmine.encoder.locating import DEFAULT_ENCODER, locate
-from suggestmine.encoder.runtime import RunOptions
-from suggestmine.metrics import Ranking
 from suggestmine.progress import Progress
 from suggestmine.reproduce.datasets import DOMAINS
 from suggestmine.reproduce.packs.figures import add_to_card
@@ -26,20 +24,10 @@ from suggestmine.reproduce.packs.large import (
 from suggestmine.reproduce.packs.own_labels import written_sentences
 from suggestmine.reproduce.suggestions.cell_store import Answers, Outcome
 from suggestmine.reproduce.suggestions.corpus import Corpus, sample
-from suggestmine.suggestions.calibration import Calibration
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.suggestions.examples import Example, without
-from suggestmine.train.calibrating import domain_weights, fit_calibration
 from suggestmine.train.settings import TrainSettings
 
-# The first member names the domain.
-_TEAMS = (
-    ("paper",),
-    ("paper-large",),
-    ("paper-large", "paper"),
-    ("paper-large", "general"),
-    ("paper-large", "paper", "general"),
-)
 _SUREST = 1e-9
 
 
@@ -52,15 +40,13 @@ class PackBuilder:
     def run(self, model: str) -> Outcome:
         sets = list(self._corpus.tests)
         if model == "paper":
-            return self._score([Classifier(model)], sets)
+            return self._score(Classifier(model), sets)
         if model == "semeval-b":
-            return self._score([self._without_hotels()], [model])
-        if model == "paper-large":
-            large = self._large()
-            odsm = [example for name in DOMAINS for example in self._corpus.tests[name]]
-            add_to_card(large, {"ODSM": odsm}, NOTES)
-            return self._score([large], sets)
-        return self._best(self._large(), sets)
+            return self._score(self._without_hotels(), [model])
+        large = self._large()
+        odsm = [example for name in DOMAINS for example in self._corpus.tests[name]]
+        add_to_card(large, {"ODSM": odsm}, NOTES)
+        return self._score(large, sets)
 
     def encoder(self) -> Path:
         """The default encoder's folder; for the quick subset, a copy with its first layer only."""
@@ -108,41 +94,18 @@ class PackBuilder:
             )
         return Classifier(output)
 
-    def _best(self, large: Classifier, sets: list[str]) -> Outcome:
-        """Choose on validation data, which no member trained on. Only the choice is tested."""
-        validation = [as_typed(e) for e in self._corpus.split(WITH_HOTELS.seed)[1]]
-        truth = np.array([example.suggestion for example in validation])
-        weights = domain_weights(validation, 0.5)
-        sources = {"paper-large": large.pack.folder, "paper": "paper", "general": "general"}
-        packs = {
-            name: Classifier(str(source), RunOptions(thorough=True))
-            for name, source in sources.items()
-        }
-        alone = {name: _read([pack], validation)[0] for name, pack in packs.items()}
-        odds = {team: np.mean([alone[name] for name in team], axis=0) for team in _TEAMS}
-        merits = {team: Ranking(truth, odds[team]).average_precision(weights) for team in _TEAMS}
-        team = max(merits, key=merits.__getitem__)
-        calibration = fit_calibration(odds[team], truth, weights)
-        notes = {
-            "choice": " + ".join(team),
-            "validation_average_precision": {" + ".join(t): merit for t, merit in merits.items()},
-        }
-        return Outcome(self._score([packs[n] for n in team], sets, calibration).answers, notes)
-
-    def _score(
-        self, packs: list[Classifier], sets: list[str], calibration: Calibration | None = None
-    ) -> Outcome:
-        """By default, with the thresholds that `predict --prevalence` would use."""
-        calibration = calibration or replace(packs[0].rules.suggestion, slope=1.0, intercept=0.0)
+    def _score(self, pack: Classifier, sets: list[str]) -> Outcome:
+        """With the thresholds that `predict --prevalence` would use."""
+        calibration = replace(pack.rules.suggestion, slope=1.0, intercept=0.0)
         answers = {
-            name: Answers.of(name, *_read(packs, self._corpus.tests[name]), calibration)
+            name: Answers.of(name, *_read(pack, self._corpus.tests[name]), calibration)
             for name in sets
         }
-        return Outcome(answers, {"pack": packs[0].fingerprint})
+        return Outcome(answers, {"pack": pack.fingerprint})
 
 
-def _read(packs: list[Classifier], examples: Sequence[Example]) -> tuple[NDArray[Any], list[str]]:
-    """The packs' mean calibrated log odds, and the first one's domains."""
-    predictions = [list(pack.predict(example.text for example in examples)) for pack in packs]
-    scores = np.clip([[p.score for p in own] for own in predictions], _SUREST, 1 - _SUREST)
-    return np.log(scores / (1 - scores)).mean(axis=0), [p.domain for p in predictions[0]]
+def _read(pack: Classifier, examples: Sequence[Example]) -> tuple[NDArray[Any], list[str]]:
+    """Calibrated log odds, and domains."""
+    predictions = list(pack.predict(example.text for example in examples))
+    scores = np.clip([p.score for p in predictions], _SUREST, 1 - _SUREST)
+    return np.log(scores / (1 - scores)), [p.domain for p in predictions]

@@ -31,10 +31,9 @@ _COSTS = {
     "transformer": 12.0,
     "semeval-b": 13.0,
     "paper-large": 14.0,  # it goes on from semeval-b's pack
-    "best": 15.0,  # it reuses paper-large's
 }
 _CHEAP = 0.1
-PACK_MODELS = ("paper", "paper-large", "best", "semeval-b")
+PACK_MODELS = ("paper", "paper-large", "semeval-b")
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,7 @@ PACK_ROWS = tuple(
     Row(name, title, Recipe(name, steps=()), (POOLED,))
     for name, title in zip(
         PACK_MODELS,
-        ("`paper`, as shipped", "`paper-large`", "Best on validation", "No hotel labels"),
+        ("`paper`, as shipped", "`paper-large`", "No hotel labels"),
         strict=True,
     )
 )

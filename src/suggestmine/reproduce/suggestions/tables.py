@@ -124,8 +124,7 @@ def _packs(results: Results) -> str:
             else ""
             for column in (*COLUMNS, *SEMEVAL_SETS)
         ]
-        choice = results.notes.get((row.name, POOLED), {}).get("choice")
-        lines.append([f"{row.title} ({choice})" if choice else row.title, *cells])
+        lines.append([row.title, *cells])
     return _table(["Pack", *_HEADINGS, "SemEval A", "SemEval B"], lines)
 
 
