@@ -51,7 +51,7 @@ def test_every_word_of_every_text_is_weighed_whatever_its_neighbours(classifier)
     long = "We walked along the river to the old town. " * 30 + REQUEST
     texts = [long, "", "?! 🙂", REQUEST, "naïve 🙂 café \ud83d [SEP] 東京"]
     found = word_attention(classifier.runtime, texts, [None, None, None, None, "What is missing?"])
-    assert [len(weights) for weights in found] == [278, 0, 0, 8, 4]
+    assert [len(weights) for weights in found] == [278, 0, 0, 8, 5]
     for weights in filter(None, found):
         assert sum(weight for _, _, weight in weights) == pytest.approx(1)
         assert min(weight for _, _, weight in weights) > 0

@@ -13,6 +13,7 @@ from suggestmine.editing.actions import Merge, SetKind, Split
 from suggestmine.reproduce.needs.measuring import measure
 from suggestmine.reproduce.packs.need_labels import TEST_SETS
 from suggestmine.server.site import Site
+from suggestmine.text.normalise import short_hash
 from suggestmine.workspace import corrections
 from suggestmine.workspace.store import open_workspace
 
@@ -25,7 +26,7 @@ TEXTS = [*DARK, *CRASH, BOTH, *OTHERS]
 
 
 def rows(texts):
-    return [{"author": f"writer {text}", "review": text} for text in texts]
+    return [{"author": f"writer-{short_hash(text)[:6]}", "review": text} for text in texts]
 
 
 def group_of(folder, text):

@@ -13,7 +13,7 @@ from suggestmine.pipeline import parquet_output, ray_scoring, scoring
 
 THINGS = ["timer", "map", "calendar", "dark mode", "printer", "search box"]
 REVIEWS = [
-    {"id": n, "review": f"I have cooked {n} meals with it. Please add a {THINGS[n % 6]}."}
+    {"id": n, "review": f"I have cooked {n + 1000} meals with it. Please add a {THINGS[n % 6]}."}
     for n in range(600)
 ]
 

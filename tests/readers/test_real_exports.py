@@ -2,7 +2,7 @@
 
 import pytest
 
-from suggestmine.text.language import is_foreign
+from suggestmine.text.language import identify_languages, is_foreign
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,8 @@ def test_surveys_mine_typed_answers_only(load, shared):
 
 
 def test_the_language_check_on_real_text(load, shared):
-    assert sum(map(is_foreign, load(shared / "exports/surveygizmo").texts)) == 0
+    jargon = identify_languages(load(shared / "exports/surveygizmo").texts)
+    assert len(jargon) > 8000 and not any(language.is_foreign for language in jargon)
     french = load(shared / "data/minibar/dataset/for_classification/Garmin Connect.fr.csv").texts
     long = [text for text in french if len(text.split()) >= 10]
     assert sum(map(is_foreign, long)) > 0.9 * len(long)

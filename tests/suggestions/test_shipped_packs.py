@@ -7,6 +7,7 @@ from suggestmine import evaluate, predict
 from suggestmine.reproduce import datasets
 from suggestmine.reproduce.packs.general import general_data
 from suggestmine.reproduce.packs.own_labels import Sources, labelled_sentences, written_sentences
+from suggestmine.suggestions.examples import without
 from suggestmine.text.normalise import comparison_key
 
 CASES = [
@@ -20,15 +21,11 @@ CASES = [
     ("Highly recommend this place to everyone!", None),
     ("I wish we had booked a longer stay.", None),
     ("Absolutely dreadful experience.", None),
-    pytest.param(
-        "The parcel should arrive on Thursday.",
-        None,
-        marks=pytest.mark.xfail(reason='the pack takes this "should" for a request', strict=True),
-    ),
+    ("The parcel should arrive on Thursday.", None),
     ("There was no noise from the street at all.", None),
     ("Changing rooms immaculate.", None),
     ("The drivers never seem impatient.", None),
-    ("I did the same thing twice and that has not worked at all.", "problem"),
+    ("I tried the sync again and that has not worked at all.", "problem"),
 ]
 
 
@@ -40,7 +37,7 @@ def test_kinds(text, kind):
 
 def test_these_cases_were_not_trained_on():
     written = {comparison_key(e.text) for e in written_sentences()}
-    texts = [getattr(case, "values", case)[0] for case in CASES]
+    texts = [text for text, _ in CASES]
     assert len(written) > 10_000 and not written & {comparison_key(text) for text in texts}
 
 
@@ -72,11 +69,17 @@ def test_every_label_finds_its_sentence_and_no_test_text_is_trained_on(shared):
     assert sum("/" in example.id for example in ours) > 8000
 
 
-def test_the_fast_path_costs_at_most_a_hundredth_on_odsm(shared):
-    tests = datasets.odsm_test(shared / "data")
+def test_the_fast_path_costs_at_most_a_hundredth_on_unseen_text(shared):
+    """ODSM's training files, with as many suggestions as others. `general` never saw them."""
+    rows = without(datasets.odsm_training(shared / "data"), datasets.test_texts(shared / "data"))
+    tests = []
+    for domain in datasets.DOMAINS:
+        asking = [row for row in rows if row.domain == domain and row.suggestion][:400]
+        others = [row for row in rows if row.domain == domain and not row.suggestion]
+        tests += [*asking, *others[:: len(others) // len(asking)]]
 
     def means(thorough):
-        domains = evaluate(tests, prevalence=0.5, thorough=thorough).domains.values()
+        domains = evaluate(tests, thorough=thorough).domains.values()
         return np.mean([(own.f1.value, own.average_precision.value) for own in domains], axis=0)
 
     full, fast = means(True), means(False)

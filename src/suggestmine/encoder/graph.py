@@ -125,6 +125,12 @@ class _Graph(GraphBuilder):
         """Multiply by each of the encoder's matrices, leaving the bias to the next operator."""
         if not self._int8:
             return [self.matmul(value, name) for name in names]
+        matrices = [self.tensors[f"{name}.weight"] for name in names]
+        if (peaks := self.tensors.get(f"{names[0]}.peaks")) is not None:
+            # The weights take over half of each channel's size, and the product stays the same.
+            sizes = np.sqrt((peaks + 1e-3) / (np.abs(np.vstack(matrices)).max(axis=0) + 1e-3))
+            value = self.op("Mul", value, self.constant(1 / sizes))
+            matrices = [matrix * sizes for matrix in matrices]
         zero, least = (_GELU_ZERO, _GELU_MIN_PEAK) if after_gelu else (128, 1e-20)
         last_axis = self.constant(np.array([-1], np.int64))
         peak = self.op("ReduceMax", value if after_gelu else self.op("Abs", value), last_axis)
@@ -133,8 +139,8 @@ class _Graph(GraphBuilder):
         zero_point = self.constant(np.array(zero, np.uint8))
         quantised = self.op("QuantizeLinear", self.op("Div", value, peak), step, zero_point)
         products = []
-        for name in names:
-            levels, steps = quantise_columns(self.tensors[f"{name}.weight"].T)
+        for matrix in matrices:
+            levels, steps = quantise_columns(matrix.T)
             weights, scales = self.constant(levels), self.constant(steps)
             product = self.op("MatMulIntegerToFloat", quantised, weights, step, scales, zero_point)
             products.append(self.op("Mul", product, peak))

@@ -32,8 +32,9 @@ _FIRST_EPOCHS, _LATER_EPOCHS, _ONE_DOUBTED_IN = 5, 2, 5
 _ONE_MISSPELT_IN, _TYPO_SHARE = 3, 0.25
 _TEXTS_AT_ONCE = 10_000
 _MARGINS = np.arange(5.0, 0.7, -0.25).tolist()
-# What the student and the early exits may cost together, in each figure on validation data.
-_COST = 0.01
+# What the student and the early exits may cost together, in each figure on validation data. That
+# is of the student's own sources, and on other text it costs more.
+_COST = 0.005
 
 
 def add_student(

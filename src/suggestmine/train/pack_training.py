@@ -36,6 +36,7 @@ from suggestmine.train.loop import Trainer, head_logits
 from suggestmine.train.network import AdaptedEncoder
 from suggestmine.train.oversampling import ngram_judge, oversample
 from suggestmine.train.settings import TrainSettings
+from suggestmine.train.smoothing import input_peaks
 from suggestmine.train.splitting import balance_domains, check_trainable, split
 
 _MIN_PROBLEMS_TO_CALIBRATE = 10
@@ -105,13 +106,15 @@ def train_pack(
         before = _scores(base.rules, logits, validation, rules.suggestion.prevalence)
     after = _scores(rules, rules.shifted(heads[-1]), validation, None)
     result = TrainResult(after, before, len(training), len(added), len(history))
+    weights = changes | {n: p.detach().cpu().half().numpy() for n, p in network.trainable().items()}
+    if source != DEFAULT_ENCODER:  # which smoothing only slows
+        weights |= input_peaks(network, datasets[1])
     write_pack(
         output,
         task=TASK,
         encoder=source,
         settings=asdict(rules),
-        weights=changes
-        | {n: p.detach().cpu().half().numpy() for n, p in network.trainable().items()},
+        weights=weights,
         card=write_card(path.name, source.name, settings, rules, training, result),
     )
     checkpoint.path.unlink(missing_ok=True)
