@@ -38,7 +38,10 @@ def groups(folder):
 
 
 def correct(folder, action):
-    Site(folder, Progress()).editor.correct(action)
+    site = Site(folder, Progress())
+    site.exporter.start()
+    site.editor.correct(action)
+    site.exporter.close()
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,8 @@ from suggestmine import evaluate, predict
 from suggestmine.reproduce import datasets
 from suggestmine.reproduce.packs.general import general_data
 from suggestmine.reproduce.packs.own_labels import Sources, labelled_sentences, written_sentences
-from suggestmine.suggestions.examples import without
+from suggestmine.reproduce.packs.run_ons import run_ons
+from suggestmine.suggestions.examples import Example, without
 from suggestmine.text.normalise import comparison_key
 
 CASES = [
@@ -84,3 +85,12 @@ def test_the_fast_path_costs_at_most_a_hundredth_on_unseen_text(shared):
 
     full, fast = means(True), means(False)
     assert (full != fast).all() and (full - fast <= 0.01).all()
+
+
+def test_a_run_on_has_the_kind_of_its_one_finding():
+    kinds = {"Add a lift.": "request", "It leaks.": "problem", "Nice.": "none", "We came.": "none"}
+    made = run_ons([Example(text, frozenset({kind})) for text, kind in kinds.items()], 200)
+    for example in made:
+        found = [kinds[f"{part}."] for part in ("Add a lift", "It leaks") if part in example.text]
+        assert found == ([] if example.kind == "none" else [example.kind])
+    assert {example.kind for example in made} == set(kinds.values())

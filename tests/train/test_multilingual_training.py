@@ -57,8 +57,7 @@ def trained(tmp_path_factory):
         review = Review(("We liked the sink.", "Please fix the oven."), True, False)
         trainer.fit([*LESSONS, review] * 60)
         held = [MarkedSentence(each.text, *each.kinds, ()) for each in LESSONS]
-        reviews = [review, Review(("The older sink.",), False, True)]
-        multilingual_recipe.finish(folder / "pack", trainer.weights(), held, reviews)
+        multilingual_recipe.finish(folder / "pack", trainer.weights(), held)
         yield folder / "pack", trainer.network, source
 
 

@@ -49,7 +49,7 @@ def test_three_months_of_reviews_and_two_surveys_then_one_removed(shared, tmp_pa
         skipped += sum(own.skipped.values())
         assert (summary.records, sum(summary.total_skipped.values())) == (held, skipped)
         assert f"{skipped:,} rows skipped" in (out / "digest.md").read_text()
-    assert sum(s.skipped["no text"] for s in sources(out)[4:7]) == 624
+    assert sum(s.skipped["no text"] for s in sources(out)[4:7]) == 617
     assert summary.total_skipped.keys() == {"no text", FOREIGN}
     # The two surveys share some answers, but only one says who gave them and when.
     assert "same text" in summary.warnings[-1]

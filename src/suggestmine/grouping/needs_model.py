@@ -121,7 +121,7 @@ class NeedsModel:
         def mention(row: int, start: int, end: int) -> Mention:
             pooled = self._pooled(states[row, start:end])
             odds = self._linear(hidden[row, start:end].mean(axis=0), "wish").item()
-            wish = (1 + math.tanh((odds - self.pack.settings.get("wish_threshold", 0)) / 2)) / 2
+            wish = (1 + math.tanh(odds / 2)) / 2
             inside = 1 - chances[row, start:end, OUTSIDE]
             edges = chances[row, start, START] * inside[-1] * (1 - chances[row, end, INSIDE])
             sureness = (inside.mean() * edges ** (1 / 3)).item()

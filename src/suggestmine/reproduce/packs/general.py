@@ -1,6 +1,9 @@
 """The `general` pack: trained only on what firms may use."""
 
+import shutil
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 from suggestmine.progress import Progress
 from suggestmine.reproduce import datasets
@@ -9,6 +12,7 @@ from suggestmine.reproduce.packs.figures import add_to_card
 from suggestmine.reproduce.packs.need_labels import labelled_paths, texts_of_test_sets, written_sets
 from suggestmine.reproduce.packs.own_labels import Sources, labelled_sentences, written_sentences
 from suggestmine.reproduce.packs.review_labels import with_review_labels
+from suggestmine.reproduce.packs.run_ons import run_ons
 from suggestmine.reproduce.packs.student_texts import student_texts
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.suggestions.examples import Example, without
@@ -22,12 +26,19 @@ from suggestmine.train.splitting import split
 SETTINGS = TrainSettings(
     oversampling="none", adapter_width=64, learning_rate=1.5e-4, epochs=3, prevalence=0.1
 )
-_ONE_WRITTEN_NEED_IN = 2
+_ONE_WRITTEN_NEED_IN, _REHEARSED, _RUN_ONS = 2, 12_000, 4000
 
 
 def train_general(sources: Sources, output: Path, progress: Progress) -> None:
     training, validation, tests = general_data(sources)
-    train_pack(training, output, SETTINGS, progress, validation=validation, test_texts=tests)
+    first = output.with_name(f"{output.name}.first")
+    if not first.exists():
+        train_pack(training, first, SETTINGS, progress, validation=validation, test_texts=tests)
+    # One more pass, over a sample and over run-ons, whose one finding is easily drowned.
+    last = [*Random(0).sample(training, _REHEARSED), *run_ons(training, _RUN_ONS)]
+    settings = replace(SETTINGS, start_from=str(first), learning_rate=4e-5, epochs=1)
+    train_pack(last, output, settings, progress, validation=validation, test_texts=tests)
+    shutil.rmtree(first)
     held_out = [*tests, *(example.text for example in validation)]
     texts, spare = student_texts(sources, TRAINING_APPS, training, held_out)
     add_student(output, texts, spare, validation, progress)

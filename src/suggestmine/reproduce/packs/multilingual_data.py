@@ -37,8 +37,6 @@ class MultilingualData:
     spans: list[Lesson] = field(default_factory=list)  # of English sentences that weren't drawn
     reviews: list[Review] = field(default_factory=list)
     held_sentences: list[MarkedSentence] = field(default_factory=list)
-    held_translations: list[Translation] = field(default_factory=list)
-    held_reviews: list[Review] = field(default_factory=list)
 
     def first_round(self) -> list[Lesson | Review]:
         english = [[e for e in own if _is_early(e.text)] for own in self.english]
@@ -78,8 +76,8 @@ def _add_foreign(
     data: MultilingualData, sources: Sources, teacher: NeedsModel, tests: list[str]
 ) -> None:
     translations = foreign_labels.translations()
-    data.held_translations = [each for each in translations if each.own.name in HELD_OUT]
-    data.held_sentences = [s for each in data.held_translations for s in each.own.sentences]
+    held = [each.own for each in translations if each.own.name in HELD_OUT]
+    data.held_sentences = [sentence for own in held for sentence in own.sentences]
     native = [*foreign_labels.native_sets(), *foreign_labels.real_sets(sources)]
     native = sets_without(native, tests)
     data.held_sentences += [s for own in native for s in own.sentences if _is_held(s)]
@@ -105,9 +103,8 @@ def _add_reviews(data: MultilingualData, sources: Sources, tests: list[str]) -> 
         review = Review(tuple(split_sentences(text)), has_wish, has_fault)
         if not banned.isdisjoint(map(comparison_key, [text, *review.sentences])):
             continue
-        if _lot("held", comparison_key(text)) < _HELD_REVIEWS:
-            data.held_reviews.append(review)
-        elif has_wish or _lot("multilingual", text) < _OF_REVIEWS_WITHOUT_WISH:
+        is_held = _lot("held", comparison_key(text)) < _HELD_REVIEWS  # to compare fits on
+        if not is_held and (has_wish or _lot("multilingual", text) < _OF_REVIEWS_WITHOUT_WISH):
             data.reviews.append(review)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +15,15 @@ from suggestmine.encoder.runtime import Feed, RunOptions, Runtime
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping import needs_model
 from suggestmine.grouping.need_sets import MarkedSentence
+from suggestmine.metrics import prevalence_weights
 from suggestmine.progress import Progress
 from suggestmine.reproduce.packs.multilingual_data import multilingual_data
 from suggestmine.reproduce.packs.own_labels import Sources
 from suggestmine.suggestions import classifier
-from suggestmine.suggestions.calibration import logit
 from suggestmine.suggestions.decision import DecisionRules
 from suggestmine.suggestions.examples import Example
 from suggestmine.suggestions.kinds import KINDS, problem_odds, suggestion_odds
 from suggestmine.train.calibrating import fit_calibration, with_exits
-from suggestmine.train.lessons import Review
 from suggestmine.train.multilingual_training import MultilingualTrainer
 
 # As the encoder's card lists them, with Norwegian under both of its codes.
@@ -41,16 +39,15 @@ def train(sources: Sources, output: Path, progress: Progress) -> None:
     trainer = MultilingualTrainer(MULTILINGUAL_ENCODER, _domains())
     trainer.fit(data.first_round(), progress)
     trainer.fit(data.second_round(), progress)
-    finish(output, trainer.weights(), data.held_sentences, data.held_reviews)
+    finish(output, trainer.weights(), data.held_sentences)
 
 
 def finish(
     output: Path,
     weights: Mapping[str, NDArray[Any]],
     sentences: Sequence[MarkedSentence],
-    reviews: Sequence[Review],
 ) -> None:
-    """Write the pack, with thresholds fitted on these held-out sentences and reviews."""
+    """Write the pack, with thresholds fitted on these held-out sentences."""
     write = partial(
         write_pack,
         output,
@@ -66,20 +63,6 @@ def finish(
     rules = _fit_rules(_head_logits(runtime, [e.text for e in examples]), examples)
     settings = asdict(rules) | {"vectors_of": needs_model.NeedsModel().fingerprint}
     write(settings=settings)
-    write(settings=settings | {"wish_threshold": _fit_wish_threshold(output, reviews)})
-
-
-def _fit_wish_threshold(pack: Path, reviews: Sequence[Review]) -> float:
-    """In log odds, for a review's likeliest wish, since any one of its mentions makes it one."""
-    scorer, marker = classifier.Classifier(pack), needs_model.NeedsModel(pack)
-    texts = ["\n".join(review.sentences) for review in reviews]
-    odds, truth = [], []
-    for review, judged in zip(reviews, chain(*scorer.judge_texts(texts)), strict=True):
-        if raising := [sentence for sentence, kind in judged.findings if kind != "tip"]:
-            odds.append(logit(max(m.wish for m in chain(*marker.mentions(raising)))))
-            truth.append(review.has_wish)
-    fitted = fit_calibration(np.array(odds), np.array(truth))
-    return round((logit(fitted.threshold()) - fitted.intercept) / fitted.slope, 3)
 
 
 def _domains() -> list[str]:
@@ -107,13 +90,16 @@ def _head_logits(runtime: Runtime, texts: Sequence[str]) -> Floats:
 def _fit_rules(heads: Floats, examples: Sequence[Example]) -> DecisionRules:
     asks = np.array([example.suggestion for example in examples])
     complains = np.array([example.kind == "problem" for example in examples])
+    # Written sets complain more than people do. A problem should count alike in every language.
+    usual = classifier.Classifier().rules.problem
+    as_in_english = prevalence_weights(complains[~asks], usual.prevalence) if usual else None
     rules = DecisionRules(
         kinds=list(KINDS[1:]),
         domains=_domains(),
         languages=LANGUAGES.split(),
         reads_context=True,
         suggestion=fit_calibration(suggestion_odds(heads[-1]), asks),
-        problem=fit_calibration(problem_odds(heads[-1])[~asks], complains[~asks]),
+        problem=fit_calibration(problem_odds(heads[-1])[~asks], complains[~asks], as_in_english),
         exit_margins=[],
     )
     return with_exits(rules, heads, examples)

@@ -13,6 +13,7 @@ from suggestmine.encoder.weights import read_weights
 from suggestmine.readers import read
 from suggestmine.reproduce.packs import public_labels
 from suggestmine.reproduce.packs.own_labels import Sources
+from suggestmine.reproduce.packs.run_ons import run_ons
 from suggestmine.suggestions.examples import Example
 from suggestmine.text.language import is_foreign
 from suggestmine.text.normalise import comparison_key, word_spans
@@ -30,7 +31,7 @@ _EXPORTS = {
     "stackexchange/french_meta": 1000,
     "stackexchange/quantum_computing": 1500,
 }
-_ADVICE, _PEER_REVIEWS, _REWORDED, _RUN_ONS = 3000, 1000, 18_000, 5000
+_ADVICE, _PEER_REVIEWS, _REWORDED, _PAIRS, _RUN_ONS = 3000, 1000, 18_000, 5000, 3000
 _SPARE_DRAWS = 2
 _MAX_CHARS = 300
 _REWORDED_SHARE, _NEAR_WORDS = 0.45, 30
@@ -69,7 +70,8 @@ def student_texts(
     def variants() -> list[Asked]:
         drawn = random.sample(seeds, _REWORDED)
         made = [(_reworded(text, near, random), asked) for text, asked in drawn]
-        return made + [_run_on(seeds, random) for _ in range(_RUN_ONS)]
+        made += [_pair(seeds, random) for _ in range(_PAIRS)]
+        return made + [(e.text, None) for e in run_ons(training, _RUN_ONS, random.getrandbits(32))]
 
     first = usable([*real, *variants()])
     spare = [pair for pairs in exported.values() for pair in pairs]
@@ -111,7 +113,7 @@ def _reworded(text: str, near: dict[str, list[str]], random: Random) -> str:
     return text
 
 
-def _run_on(seeds: list[Asked], random: Random) -> Asked:
+def _pair(seeds: list[Asked], random: Random) -> Asked:
     """Two sentences as one, so that the student finds a request wherever it comes."""
     (first, asked), (second, _) = random.sample(seeds, 2)
     return first.rstrip(".!") + random.choice(_JOINS) + second, asked
