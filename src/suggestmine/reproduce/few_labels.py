@@ -1,4 +1,4 @@
-"""How `train --from general` learns from a few labels of an unseen domain, beside SetFit.
+"""How `train --from general` learns from a few labels of an unseen domain.
 
 The domain is ODSM's tweets about a phone system, which no shipped pack was trained on.
 """
@@ -6,11 +6,9 @@ The domain is ODSM's tweets about a phone system, which no shipped pack was trai
 import tempfile
 import time
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from suggestmine.encoder.locating import DEFAULT_ENCODER
 from suggestmine.files import write_text
 from suggestmine.metrics import binary_scores
 from suggestmine.progress import Progress
@@ -22,7 +20,6 @@ from suggestmine.train.pack_training import train_pack
 from suggestmine.train.settings import TrainSettings
 
 _SIZES = (50, 100, 200)
-_PAIRS_PER_LABEL = 3  # SetFit's `num_iterations`; its usual 20 takes seven times as long
 
 
 def run(data: Path, output: Path, progress: Progress) -> None:
@@ -33,44 +30,24 @@ def run(data: Path, output: Path, progress: Progress) -> None:
     most = max(_SIZES) // 5
     test = yes[most:] + no[4 * most :][: 4 * len(yes[most:])]
     lines = [
-        "| Labels | Our F1 | Our AP | Our seconds | SetFit's F1 | SetFit's AP | SetFit's seconds |",
-        "|---" * 7 + "|",
-        f"| 0 | {_cells(test, *_predict(Classifier(), test))} | | | | |",
+        "| Labels | F1 | Average precision | Seconds |",
+        "|---" * 4 + "|",
+        f"| 0 | {_cells(test, *_predict(Classifier(), test))} | |",
     ]
     for size in _SIZES:
-        labels, cells = yes[: size // 5] + no[: size - size // 5], []
-        for method in (_ours, _setfit) if find_spec("setfit") else (_ours,):
-            said, scores, seconds = method(labels, test)
-            cells.append(f"{_cells(test, said, scores)} | {seconds:.0f}")
-        lines.append(f"| {size} | {' | '.join(cells)} |")
+        said, scores, seconds = _trained(yes[: size // 5] + no[: size - size // 5], test)
+        lines.append(f"| {size} | {_cells(test, said, scores)} | {seconds:.0f} |")
         progress.say(lines[-1])
     output.mkdir(parents=True, exist_ok=True)
     write_text(output / "few-labels.md", "\n".join(lines) + f"\n\n{len(test)} test tweets.\n")
 
 
-def _ours(labels: Sequence[Example], test: Sequence[Example]) -> tuple[Any, Any, float]:
+def _trained(labels: Sequence[Example], test: Sequence[Example]) -> tuple[Any, Any, float]:
     with tempfile.TemporaryDirectory() as folder:
         pack, start = Path(folder, "pack"), time.perf_counter()
         train_pack(labels, pack, TrainSettings(start_from=DEFAULT_MODEL))
         seconds = time.perf_counter() - start
         return *_predict(Classifier(pack), test), seconds
-
-
-def _setfit(labels: Sequence[Example], test: Sequence[Example]) -> tuple[Any, Any, float]:
-    import setfit
-    from datasets.arrow_dataset import Dataset
-
-    rows = Dataset.from_list([{"text": e.text, "label": int(e.suggestion)} for e in labels])
-    with tempfile.TemporaryDirectory() as folder:
-        start = time.perf_counter()
-        model = setfit.SetFitModel.from_pretrained(DEFAULT_ENCODER.name)
-        arguments = setfit.TrainingArguments(
-            folder, num_iterations=_PAIRS_PER_LABEL, report_to="none", save_strategy="no"
-        )
-        setfit.Trainer(model, arguments, rows).train()
-        seconds = time.perf_counter() - start
-    scores = model.predict_proba([example.text for example in test], as_numpy=True)[:, 1]
-    return scores >= 0.5, scores, seconds
 
 
 def _predict(classifier: Classifier, test: Sequence[Example]) -> tuple[list[bool], list[float]]:

@@ -86,9 +86,7 @@ def run(
         "## Our six acts",
         "Each method trained on the `acts` pack's threads, and scored on its model-labelled test.",
         tables.per_act_table("Method", methods),
-        "## The shipped pack",
-        tables.pack_tables(scores),
-        tables.status_tables(statuses),
+        "The shipped pack's figures are in its card, and in `acts.json`.",
     ]
     write_text(output / "acts.md", "\n\n".join(sections) + "\n")
     progress.say(f"Wrote acts.md, acts.json and acts-curve.png in {output}.")
