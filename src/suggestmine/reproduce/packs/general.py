@@ -10,7 +10,14 @@ from suggestmine.reproduce import datasets
 from suggestmine.reproduce.packs import public_labels
 from suggestmine.reproduce.packs.figures import add_to_card
 from suggestmine.reproduce.packs.need_labels import labelled_paths, texts_of_test_sets, written_sets
-from suggestmine.reproduce.packs.own_labels import Sources, labelled_sentences, written_sentences
+from suggestmine.reproduce.packs.own_labels import (
+    KIND_OF_LETTER,
+    LABELS,
+    Sources,
+    label_rows,
+    labelled_sentences,
+    written_sentences,
+)
 from suggestmine.reproduce.packs.review_labels import with_review_labels
 from suggestmine.reproduce.packs.run_ons import run_ons
 from suggestmine.reproduce.packs.student_texts import student_texts
@@ -26,7 +33,7 @@ from suggestmine.train.splitting import split
 SETTINGS = TrainSettings(
     oversampling="none", adapter_width=64, learning_rate=1.5e-4, epochs=3, prevalence=0.1
 )
-_ONE_WRITTEN_NEED_IN, _REHEARSED, _RUN_ONS = 2, 12_000, 4000
+_ONE_WRITTEN_NEED_IN, _REHEARSED, _RUN_ONS = 2, 10_000, 2000
 
 
 def train_general(sources: Sources, output: Path, progress: Progress) -> None:
@@ -34,9 +41,9 @@ def train_general(sources: Sources, output: Path, progress: Progress) -> None:
     first = output.with_name(f"{output.name}.first")
     if not first.exists():
         train_pack(training, first, SETTINGS, progress, validation=validation, test_texts=tests)
-    # One more pass, over a sample and over run-ons, whose one finding is easily drowned.
-    last = [*Random(0).sample(training, _REHEARSED), *run_ons(training, _RUN_ONS)]
-    settings = replace(SETTINGS, start_from=str(first), learning_rate=4e-5, epochs=1)
+    # One more pass, over a sample and over what it misses most: run-ons and terse answers.
+    last = [*Random(0).sample(training, _REHEARSED), *run_ons(training, _RUN_ONS), *_terse() * 3]
+    settings = replace(SETTINGS, start_from=str(first), learning_rate=2e-5, epochs=1)
     train_pack(last, output, settings, progress, validation=validation, test_texts=tests)
     shutil.rmtree(first)
     held_out = [*tests, *(example.text for example in validation)]
@@ -76,6 +83,15 @@ def general_data(sources: Sources) -> tuple[list[Example], list[Example], list[s
     training += public_labels.reddit_advice(sources.data, 1200)
     training += public_labels.peer_reviews(sources.data, 400)
     return training, [example for example in validation if example.kind], tests
+
+
+def _terse() -> list[Example]:
+    return [
+        Example(
+            row["text"], frozenset({KIND_OF_LETTER[row["kind"]]}), context=row["question"] or None
+        )
+        for row in label_rows(LABELS / "kinds" / "terse.tsv")
+    ]
 
 
 def _from_written_sets() -> list[Example]:
