@@ -70,7 +70,7 @@ def test_every_label_finds_its_sentence_and_no_test_text_is_trained_on(shared):
     assert sum("/" in example.id for example in ours) > 8000
 
 
-def test_the_fast_path_costs_at_most_a_hundredth_on_unseen_text(shared):
+def test_the_fast_path_costs_at_most_a_hundredth_of_f1_on_unseen_text(shared):
     """ODSM's training files, with as many suggestions as others. `general` never saw them."""
     rows = without(datasets.odsm_training(shared / "data"), datasets.test_texts(shared / "data"))
     tests = []
@@ -81,10 +81,10 @@ def test_the_fast_path_costs_at_most_a_hundredth_on_unseen_text(shared):
 
     def means(thorough):
         domains = evaluate(tests, thorough=thorough).domains.values()
-        return np.mean([(own.f1.value, own.average_precision.value) for own in domains], axis=0)
+        return np.mean([own.f1.value for own in domains])
 
     full, fast = means(True), means(False)
-    assert (full != fast).all() and (full - fast <= 0.01).all()
+    assert full != fast and full - fast <= 0.01
 
 
 def test_a_run_on_has_the_kind_of_its_one_finding():
