@@ -23,7 +23,7 @@ from suggestmine.train.lessons import Lesson, Review, varied
 HELD_OUT = ("cloud-storage-app", "gym", "low-cost-airline", "smartphone", "weather-app")
 _HELD_NATIVE, _HELD_REAL, _HELD_REVIEWS = 0.1, 0.25, 0.12
 # More English than this would drown the other languages.
-_OF_WRITTEN, _OF_REAL_NEEDS, _OF_REAL_OTHERS, _OF_UNMARKED = 0.55, 0.7, 0.25, 0.3
+_OF_WRITTEN, _OF_REAL_NEEDS, _OF_REAL_OTHERS, _OF_UNMARKED = 0.55, 0.7, 0.6, 0.3
 _OF_REVIEWS_WITHOUT_WISH = 0.55
 _IN_FIRST_ROUND, _UNMARKED_IN_SECOND = 0.4, 0.3
 
