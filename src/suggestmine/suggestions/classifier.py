@@ -145,12 +145,12 @@ class Classifier:
         """Run the stages in turn, dropping the sentences that an early head is sure about."""
         ids, going = feed["ids"], np.arange(len(feed["ids"]))
         has_cue = (np.isin(ids, self._cue_ids) & (feed["types"] == 0)).any(axis=1)
-        has_context, answers = feed["types"].any(axis=1), self._blank(len(going))
+        has_context, answers = np.asarray(feed["types"].any(axis=1)), self._blank(len(going))
         steps = zip(self.runtime.stages, [*self.rules.exit_margins, None], strict=True)
         for number, (stage, margin) in enumerate(steps, 1):
             states, logits = stage.run(["states_out", "logits"], feed)
             answers[going] = logits = self.rules.shifted(logits)
-            unsure: NDArray[np.bool_] = np.full(len(going), stage is not self.runtime.stages[-1])
+            unsure = np.full(len(going), stage is not self.runtime.stages[-1])
             if margin is not None and not self.options.thorough:
                 unsure = self.rules.certainty(logits) < margin
                 if stage not in self.runtime.stages[-2:]:
