@@ -26,7 +26,7 @@ _PEERS = {
 _REVIEWS = 10_000
 _REVIEW_EXPORTS = ("app_reviews", "clothing/reviews.csv", "skytrax")
 _PIPELINE_SAMPLE = 15  # it takes every nth sentence, or a round would last five minutes
-_ROUNDS = 5  # the contenders take turns, so that a slow spell of the machine hits them all
+_ROUNDS = 3  # the contenders take turns, so that a slow spell of the machine hits them all
 
 
 class _Row(NamedTuple):

@@ -15,10 +15,11 @@ LATER = "".join(f"Please add a timer for {n} eggs.\n" for n in range(30))
 
 # Runs `mine` in small batches, and sends itself a signal at the nth call of a function.
 SABOTAGE = """
-import importlib, os, sys
+import importlib, os, signal, sys
 from suggestmine.cli import main
 from suggestmine.pipeline import scoring
 scoring._BATCH_CHARS = 500
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf to it
 module, name = importlib.import_module(sys.argv[1]), sys.argv[2]
 nth, number = map(int, sys.argv[3:5])
 real, calls = getattr(module, name), []

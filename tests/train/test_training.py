@@ -59,7 +59,10 @@ def test_a_trained_pack_serves_both_tiers_and_holds_no_pretrained_weight(setting
     assert set(result.domains) == {"garden", "kitchen"}
     assert predict("please replace the hose and fix the shed", model=pack)[0].kind is None
     names = load_file(pack / "weights.safetensors")
-    assert all("adapter" in name or name.startswith("heads.") for name in names)
+    assert all(
+        "adapter" in name or name.startswith("heads.") or name.endswith(".peaks") for name in names
+    )
+    assert "layers.0.query.peaks" in names
     assert "garden, kitchen, other" in (pack / "README.md").read_text()
     assert not list(tmp_path.glob("*.checkpoint"))
 

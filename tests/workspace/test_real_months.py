@@ -23,7 +23,8 @@ def few_scored(monkeypatch):
     logits = Classifier.logits
 
     def some(self, texts, contexts=None):
-        chosen = [n for n, text in enumerate(texts) if "parking" in text or "download" in text]
+        wanted = ("parking", "download", "pottery")  # the last is in the released workspace
+        chosen = [n for n, text in enumerate(texts) if any(word in text for word in wanted)]
         rows = np.repeat(logits(self, ["We came on Monday."]), len(texts), axis=0)
         if chosen:
             rows[chosen] = logits(self, [texts[n] for n in chosen], [contexts[n] for n in chosen])
