@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from suggestmine.encoder.embedder import unit_rows
 from suggestmine.encoder.packs import Pack, load_pack, reading_pack
@@ -86,8 +87,9 @@ class NeedsModel:
         """At least one for each sentence, in order and apart."""
         windows = self._runtime.windower.windows(sentences)
         by_window: dict[int, list[Mention]] = {}
-        for batch, found in self._runtime.map(self._mark, windows):
-            by_window.update(zip(batch, found, strict=True))
+        with threadpool_limits(1, "blas"):  # each core has a batch already
+            for batch, found in self._runtime.map(self._mark, windows):
+                by_window.update(zip(batch, found, strict=True))
         pieces: list[list[Mention]] = [[] for _ in sentences]
         for number, window in enumerate(windows):
             pieces[window.owner] += [
