@@ -22,7 +22,7 @@ _ROUNDS = 3  # the contenders take turns, so that a slow spell of the machine hi
 def foreign_file(data: Path) -> Iterator[str]:
     reviews = _reviews(data)
     sentences = len(_sentences(reviews))
-    runs: dict[str, list[tuple[float, float]]] = {"pipeline": [], "mine": [], "predict": []}
+    runs: dict[str, list[tuple[float, float]]] = {"pipeline": [], "mine": []}
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "reviews.csv")
         write_csv(file, ["review"], ([review] for review in reviews[:50]))
@@ -31,9 +31,8 @@ def foreign_file(data: Path) -> Iterator[str]:
         for number in range(_ROUNDS):
             peer = run_python(__file__, data)
             runs["pipeline"].append((json.loads(peer.output.split()[-1]), peer.megabytes))
-            for command, *rest in (["mine", "-o", Path(folder, str(number))], ["predict"]):
-                run = run_suggestmine(command, file, *rest)
-                runs[str(command)].append((sentences / run.seconds, run.megabytes))
+            run = run_suggestmine("mine", file, "-o", Path(folder, str(number)))
+            runs["mine"].append((sentences / run.seconds, run.megabytes))
     pipeline = median(rate for rate, _ in runs["pipeline"])
     yield f"| {len(reviews):,} French reviews | Sentences a second | Times the pipeline | Peak MB |"
     yield "|---|---|---|---|"
