@@ -7,11 +7,11 @@ small and dirty", "dirty" knows what it is about. `train/needs_network.py` is th
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from suggestmine.encoder.embedder import unit_rows
 from suggestmine.encoder.packs import Pack, load_pack, reading_pack
@@ -87,7 +87,7 @@ class NeedsModel:
         """At least one for each sentence, in order and apart."""
         windows = self._runtime.windower.windows(sentences)
         by_window: dict[int, list[Mention]] = {}
-        with threadpool_limits(1, "blas"):  # each core has a batch already
+        with _blas().limit(limits=1):  # each core has a batch already
             for batch, found in self._runtime.map(self._mark, windows):
                 by_window.update(zip(batch, found, strict=True))
         pieces: list[list[Mention]] = [[] for _ in sentences]
@@ -155,6 +155,12 @@ class NeedsModel:
                     kept.append(replace(piece, start=start, end=end))
         whole = replace(pieces[0], start=0, end=len(sentence))
         return sorted(kept, key=lambda mention: mention.start) or [whole]
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    """Finding it scans every loaded library, so that is done once."""
+    return ThreadpoolController().select(user_api="blas")
 
 
 def _log_softmax(logits: Floats) -> Floats:

@@ -38,6 +38,7 @@ class Example:
         return next(iter(self.kinds)) if len(self.kinds) == 1 else None
 
 
+Asked = tuple[str, str | None]  # a sentence and its context
 LabelledData = str | Path | Iterable[str | Path | Mapping[str, Any] | Example]
 
 

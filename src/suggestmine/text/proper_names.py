@@ -1,4 +1,4 @@
-"""Tell names from ordinary words by how a body of text writes them,, in any script.
+"""Tell names from ordinary words by how a body of text writes them, in any script.
 
 People often write an ordinary word in lower case, and a name with a capital or not at all. That
 needs no list, and errs towards a name where there is little text. Where a script has no case or no

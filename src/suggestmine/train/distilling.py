@@ -23,10 +23,8 @@ from suggestmine.metrics import Ranking, prevalence_weights
 from suggestmine.progress import QUIET, Progress
 from suggestmine.suggestions.classifier import TASK, Classifier
 from suggestmine.suggestions.decision import DecisionRules
-from suggestmine.suggestions.examples import Example
+from suggestmine.suggestions.examples import Asked, Example
 from suggestmine.train.student import Student, fit_student, student_logits
-
-Asked = tuple[str, str | None]  # a sentence and its context
 
 _FIRST_EPOCHS, _LATER_EPOCHS, _ONE_DOUBTED_IN = 5, 2, 5
 _ONE_MISSPELT_IN, _TYPO_SHARE = 3, 0.25

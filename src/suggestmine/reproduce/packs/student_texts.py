@@ -14,11 +14,10 @@ from suggestmine.readers import read
 from suggestmine.reproduce.packs import public_labels
 from suggestmine.reproduce.packs.own_labels import Sources
 from suggestmine.reproduce.packs.run_ons import run_ons
-from suggestmine.suggestions.examples import Example
+from suggestmine.suggestions.examples import Asked, Example
 from suggestmine.text.language import is_foreign
 from suggestmine.text.normalise import comparison_key, word_spans
 from suggestmine.text.sentences import split_sentences
-from suggestmine.train.distilling import Asked
 from suggestmine.workspace.staging import context_of
 
 # The most sentences to start with from each export.

@@ -13,10 +13,10 @@ from suggestmine.encoder.tokens import strongest_windows
 from suggestmine.encoder.weights import Floats
 from suggestmine.progress import QUIET, Progress
 from suggestmine.suggestions.classifier import Classifier
+from suggestmine.suggestions.examples import Asked
 from suggestmine.suggestions.kinds import KINDS
 
 STUDENT = "student"
-Asked = tuple[str, str | None]  # a sentence and its context
 
 
 class Head(NamedTuple):
