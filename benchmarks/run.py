@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import acts
+import adding
 import corrections
 import labelling
 import languages
@@ -30,6 +31,7 @@ PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "peers": mining.side_by_side,
     "bertopic": mining.beside_bertopic,
     "scaling": mining.scaling,
+    "adding": adding.adding,
     "languages": languages.foreign_file,
     "grouping": _grouping,
     "training": training.training,
