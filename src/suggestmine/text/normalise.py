@@ -8,7 +8,9 @@ import regex
 from suggestmine.text.scripts import UNSPACED
 
 TITLE_WORDS, _TITLE_CHARS = 10, 100
+_TITLE = re.compile(rf"(?:\s*+\S++){{1,{TITLE_WORDS}}}")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _ASCII_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 # Marks, such as Hindi's vowels, belong to their letter. With no spaces, each letter stands alone.
 _SPACED = rf"(?:[[\p{{L}}\p{{N}}]--[{UNSPACED}]]\p{{M}}*)+"
@@ -17,6 +19,8 @@ _WORD = regex.compile(rf"{_SPACED}(?:['’]{_SPACED})*|[\p{{L}}\p{{N}}]\p{{M}}*"
 
 def comparison_key(text: str) -> str:
     """Lower-cased letters and digits alone: texts that share this count as the same."""
+    if text.isascii():
+        return text.encode().lower().translate(None, _ASCII_SIGNS).decode()
     return _NOT_ALPHANUMERIC.sub("", text.lower())
 
 
@@ -29,7 +33,7 @@ def wording_of(text: str) -> str:
 def encodable(text: str) -> str:
     """JSON and file names can hold half a surrogate pair, which tokenizers, SQLite and terminals
     refuse. One "?" takes its place, so offsets hold."""
-    return text.encode("utf-8", "replace").decode()
+    return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
 def word_spans(text: str) -> list[tuple[int, int]]:
@@ -48,8 +52,7 @@ def stems(text: str) -> set[str]:
 
 def clipped(text: str) -> str:
     """Short enough for a title."""
-    tokens = list(re.finditer(r"\S+", text))
-    end = min(tokens[:TITLE_WORDS][-1].end(), _TITLE_CHARS) if tokens else 0
+    end = min(found.end(), _TITLE_CHARS) if (found := _TITLE.match(text)) else 0
     return text[:end] + "…" * bool(text[end:].strip())
 
 

@@ -33,6 +33,8 @@ _CHAT_STOP = re.compile(
 _OTHER_STOP = re.compile(
     rf"[。｡！？؟۔।॥։።။។][。｡！？؟!?]*[」』）】”’)]*|(?<=[{UNSPACED}])[.．!?]+(?=[{UNSPACED}])"
 )
+# Most sentences have none of these, and so need no search for emoticons or those stops.
+_CHAT_SIGN = re.compile(rf"[!?][^\W\d_]|[:;=]['-]?[()]|{_EMOJI}")
 _GAPS = (". ", "! ", "? ", "; ", "；", "؛", ", ", "，", "、", "،", " ")
 _WORD_CHAR = re.compile(r"[^\W_]")
 
@@ -76,10 +78,12 @@ def _split_piece(text: str, start: int, end: int) -> Iterator[Span]:
     inset = 1 if end - start > 2 and text[start] == text[end - 1] == '"' else 0
     piece = encodable(text[start + inset : end - inset])
     # The bracket of ":(" would keep all up to the next ":)" in one sentence.
-    masked = _EMOTICON.sub(lambda face: "~" * len(face[0]), piece)
+    is_chatty = _CHAT_SIGN.search(piece)
+    masked = _EMOTICON.sub(lambda face: "~" * len(face[0]), piece) if is_chatty else piece
     ends = (boundary["end_index"] for boundary in get_sentence_boundaries("en", masked)[:-1])
     cuts = {cut for index in ends if _is_real_gap(text, cut := start + inset + index)}
-    cuts.update(start + inset + index for index in _chat_stops(piece))
+    if is_chatty:
+        cuts.update(start + inset + index for index in _chat_stops(piece))
     if not piece.isascii():
         cuts.update(start + inset + stop.end() for stop in _OTHER_STOP.finditer(piece))
     return pairwise([start, *sorted(cuts), end])

@@ -1,28 +1,25 @@
 """Add a run's records to a workspace, a file at a time, recognising those that it already holds."""
 
+import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import count
 
 from suggestmine.identity.edits import is_outdated
 from suggestmine.identity.rows import Export, Row
 from suggestmine.readers import ReadLog
 from suggestmine.records import Record
-from suggestmine.text.normalise import encodable, short_hash
+from suggestmine.text.normalise import encodable
 from suggestmine.workspace import sources, versions
 from suggestmine.workspace.accounts import name_accounts
 from suggestmine.workspace.candidates import match
+from suggestmine.workspace.new_records import add_records
 from suggestmine.workspace.staging import stage
 from suggestmine.workspace.thread_names import forget_empty_threads, name_threads
 from suggestmine.workspace.tombstones import keep_out
-from suggestmine.workspace.whole_posts import index_wholes
 
-_ROWS = """
-    SELECT *, row_number() OVER (PARTITION BY text_digest, thread_id, author, time
-        ORDER BY position) AS copy
-    FROM staged WHERE source = ? ORDER BY position"""
+_ROWS = "SELECT * FROM staged WHERE position IN (SELECT value FROM json_each(?)) ORDER BY position"
 _HELD = """
     SELECT r.text_digest, r.time, r.thread_id, max(iif(passages IS NULL, reading, 0)) AS holder,
         max(run) AS last_run
@@ -65,7 +62,8 @@ def ingest(
         sources.count_removed(db, export.reading, removed)
         intake.repeated += copies[source]
         intake.removed += removed
-        _store(db, export, run, matches.known, intake)
+        _update_known(db, export, run, matches.known, intake)
+        intake.new += add_records(db, source, run, export.reading, matches.known)
         sources.note_overlaps(db, export)
         _warn(log, source, _SAME_TEXT, matches.doubts, gone)
         _warn(log, source, _SAME_ID, matches.reused_ids, gone)
@@ -78,51 +76,32 @@ def has_text(db: sqlite3.Connection) -> bool:
     return bool(db.execute("SELECT 1 FROM passages").fetchone())
 
 
-def _store(
+def _update_known(
     db: sqlite3.Connection, export: Export, run: int, known: dict[int, Row], intake: Intake
 ) -> None:
     exports = sources.load_exports(db)
-    (last_key,) = db.execute("SELECT ifnull(max(record), 0) FROM records").fetchone()
-    for row in db.execute(_ROWS, (export.source,)):
-        has_text, earlier_text = row["chars"] > 0, None
-        if twin := known.get(row["position"]):
-            record = twin.record
-            held = db.execute(_HELD, (record,)).fetchone()
-            is_edit = row["text_digest"] != held["text_digest"]
-            # An earlier export, mined late, must not undo an edit.
-            was_seen = twin.text_digest == row["text_digest"]
-            if is_edit and is_outdated(
-                row["time"], export, held["time"], exports[held["holder"]], was_seen=was_seen
-            ):
-                earlier_text = row["passages"]
-            else:
-                versions.update_columns(db, record, row)
-                if is_edit or (row["thread_id"] and not held["thread_id"]):
-                    versions.replace_text(db, record, row["text_digest"], row["passages"])
-            if earlier_text or held["last_run"] == run:
-                intake.repeated += has_text
-            elif is_edit:
-                intake.changed += has_text
-            else:
-                intake.unchanged += has_text
+    for row in db.execute(_ROWS, (json.dumps(list(known)),)):
+        twin, has_text, earlier_text = known[row["position"]], row["chars"] > 0, None
+        held = db.execute(_HELD, (twin.record,)).fetchone()
+        is_edit = row["text_digest"] != held["text_digest"]
+        # An earlier export, mined late, must not undo an edit.
+        was_seen = twin.text_digest == row["text_digest"]
+        if is_edit and is_outdated(
+            row["time"], export, held["time"], exports[held["holder"]], was_seen=was_seen
+        ):
+            earlier_text = row["passages"]
         else:
-            record = _insert(db, row, run)
-            intake.new += has_text
-        values = (record, export.reading, *(row[name] for name in _SIGHTED), earlier_text)
+            versions.update_columns(db, twin.record, row)
+            if is_edit or (row["thread_id"] and not held["thread_id"]):
+                versions.replace_text(db, twin.record, row["text_digest"], row["passages"])
+        if earlier_text or held["last_run"] == run:
+            intake.repeated += has_text
+        elif is_edit:
+            intake.changed += has_text
+        else:
+            intake.unchanged += has_text
+        values = (twin.record, export.reading, *(row[name] for name in _SIGHTED), earlier_text)
         db.execute(f"INSERT INTO sightings VALUES (?{', ?' * 9})", values)
-    versions.index_words(db, last_key + 1, last_key + export.records)
-    index_wholes(db, last_key + 1, last_key + export.records)
-
-
-def _insert(db: sqlite3.Connection, row: sqlite3.Row, run: int) -> int:
-    """The uid comes from the row alone, so that it is the same whatever the rows' order."""
-    if row["has_own_id"]:
-        seed = short_hash(row["thread_id"], row["record_id"])
-    else:
-        content = short_hash(row["text_digest"], row["thread_id"], row["author"], row["time"])
-        seed = short_hash(content, row["copy"])
-    uids = (short_hash(seed, row["text_digest"], number) for number in count())
-    return next(filter(None, (versions.insert_record(db, uid, run, row) for uid in uids)))
 
 
 def _warn(log: ReadLog, source: str, message: str, others: dict[int, str], gone: list[Row]) -> None:

@@ -15,6 +15,7 @@ from suggestmine.workspace.whole_posts import pack
 
 PLACEMENT = tuple(field.name for field in fields(Placement) if field.name != "thread_id")
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 _STAGED = """
     CREATE TEMP TABLE staged (
         position INTEGER PRIMARY KEY, source TEXT, record_id TEXT, author TEXT, time TEXT,
@@ -30,9 +31,9 @@ def stage(db: sqlite3.Connection, records: Iterable[Record]) -> Counter[str]:
     db.execute("CREATE INDEX temp.staged_by_source ON staged (source)")
     copies: Counter[str] = Counter()
     insert = f"INSERT OR IGNORE INTO staged VALUES (NULL{', ?' * 11})"
-    for record in map(storable, records):
+    for record in records:
         if not db.execute(insert, _staged_row(record)).rowcount and record.passages:
-            copies[record.source] += 1
+            copies[encodable(record.source)] += 1
     return copies
 
 
@@ -44,6 +45,8 @@ def context_of(record: Record, passage: Passage) -> str | None:
 
 def storable(value: Any) -> Any:
     """The value with every string in it made `encodable`."""
+    if not value:
+        return value
     if isinstance(value, str):
         return encodable(value)
     if isinstance(value, tuple):
@@ -56,30 +59,33 @@ def storable(value: Any) -> Any:
 
 
 def _staged_row(record: Record) -> tuple[object, ...]:
-    place, passages = record.placement, record.passages
+    place, passages = storable(record.placement), record.passages
+    source, record_id = encodable(record.source), encodable(record.id)
+    author = record.author and encodable(record.author)
     time, thread_id = timestamp(record.time), place and place.thread_id
-    text_digest = short_hash(*sorted(passage.text for passage in passages))
+    texts = sorted([encodable(passage.text) for passage in passages])
+    text_digest = short_hash(*texts)
     details = {"rating": record.rating, "link": record.link, "segments": dict(record.segments)}
     if place:
         details |= {name: getattr(place, name) for name in PLACEMENT}
-        details |= {"whole": pack(record.blocks), "account": record.account}
+        details |= {"whole": pack(storable(record.blocks)), "account": record.account}
     # Equal rows of one file are separate people, unless they have one id as well.
     questions = [passage.question for passage in passages]
-    writing = (record.source, thread_id, record.id, record.author, time, text_digest, questions)
+    writing = (source, thread_id, record_id, author, time, text_digest, questions)
     return (
-        record.source,
-        record.id,
-        record.author,
+        source,
+        record_id,
+        author,
         time,
         thread_id,
         text_digest,
-        _json(details),
-        _json([(p.field, p.question, context_of(record, p), p.text) for p in passages]),
+        compact_json(details),
+        compact_json([(p.field, p.question, context_of(record, p), p.text) for p in passages]),
         record.has_own_id,
-        sum(len(passage.text) for passage in passages),
+        sum(map(len, texts)),
         short_hash(*writing) if record.has_own_id else None,
     )
 
 
-def _json(value: object) -> str:
-    return encodable(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+def compact_json(value: object) -> str:
+    return encodable(_ENCODER.encode(value))

@@ -2,32 +2,19 @@
 
 import json
 import sqlite3
+from collections.abc import Iterable
 from typing import Any
 
-from suggestmine.workspace.staging import PLACEMENT
+from suggestmine.workspace.staging import PLACEMENT, compact_json
 
 _LASTING = ("author", "time", "rating", "link")
 _POST = ("thread_id", "whole", *PLACEMENT)
-_COLUMNS = ("source", "record_id", "segments", *_LASTING, *_POST)
-_INSERT = f"""
-    INSERT INTO records (uid, first_run, text_digest, {", ".join(_COLUMNS)})
-    VALUES (:uid, :run, :text_digest, :{", :".join(_COLUMNS)}) ON CONFLICT (uid) DO NOTHING"""
 # An export that lacks a column takes nothing away.
 _UPDATE = f"""
     UPDATE records SET source = :source, record_id = :record_id, segments = :segments,
         {", ".join(f"{name} = coalesce(:{name}, {name})" for name in _LASTING)},
         {", ".join(f"{name} = iif(:thread_id IS NULL, {name}, :{name})" for name in _POST)}
     WHERE record = :record"""
-
-
-def insert_record(db: sqlite3.Connection, uid: str, run: int, row: sqlite3.Row) -> int | None:
-    """The new record's key, or None if the uid is taken."""
-    values = _columns(row) | {"uid": uid, "run": run, "text_digest": row["text_digest"]}
-    cursor = db.execute(_INSERT, values)
-    if not (cursor.rowcount and (record := cursor.lastrowid)):
-        return None
-    _insert_passages(db, record, row["passages"])
-    return record
 
 
 def update_columns(db: sqlite3.Connection, record: int, row: sqlite3.Row) -> None:
@@ -48,7 +35,7 @@ def replace_text(db: sqlite3.Connection, record: int, text_digest: str, passages
     )
     db.execute("DELETE FROM post_acts WHERE record = ?", (record,))
     db.execute("DELETE FROM passages WHERE record = ?", (record,))
-    _insert_passages(db, record, passages)
+    insert_passages(db, [(record, passages)])
     index_words(db, record, record)
 
 
@@ -82,14 +69,15 @@ def current_passages(db: sqlite3.Connection, record: int) -> str:
     return json.dumps([tuple(row) for row in db.execute(query, (record,))], ensure_ascii=False)
 
 
-def _insert_passages(db: sqlite3.Connection, record: int, passages: str) -> None:
+def insert_passages(db: sqlite3.Connection, records: Iterable[tuple[int, str]]) -> None:
+    """Each is a record's key, and its passages as JSON."""
     db.executemany(
         "INSERT INTO passages (record, field, question, context, text) VALUES (?, ?, ?, ?, ?)",
-        [(record, *passage) for passage in json.loads(passages)],
+        ((record, *passage) for record, passages in records for passage in json.loads(passages)),
     )
 
 
 def _columns(row: sqlite3.Row) -> dict[str, Any]:
     details = dict.fromkeys(_POST) | json.loads(row["details"])
     own = {name: row[name] for name in ("source", "record_id", "author", "time", "thread_id")}
-    return details | own | {"segments": json.dumps(details["segments"], ensure_ascii=False)}
+    return details | own | {"segments": compact_json(details["segments"])}

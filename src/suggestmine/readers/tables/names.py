@@ -4,6 +4,7 @@ Names settle what cells can't: which of two ids is the row's own, or whose words
 """
 
 import re
+from functools import lru_cache
 
 from suggestmine.readers.tables.glossary import in_english, words_of
 
@@ -97,6 +98,7 @@ def is_known(name: str) -> bool:
     return any(role_rank(role, name.replace(".", " ")) is not None for role in _RANKS)
 
 
+@lru_cache(maxsize=256)  # asked of every object in a JSON file
 def is_body(name: str) -> bool:
     """Whether the name says "the user's own words", and does not count them."""
     is_measure = not {"is", "has", "num", "total"}.isdisjoint(in_english(name))
