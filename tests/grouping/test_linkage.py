@@ -7,6 +7,7 @@ from suggestmine.encoder.embedder import unit_rows
 from suggestmine.grouping import neighbours
 from suggestmine.grouping.assignment import Candidate, Closeness, assign_groups
 from suggestmine.grouping.linkage import cluster
+from suggestmine.grouping.neighbours import NEIGHBOURS, close_pairs
 
 CLOSENESS = Closeness(centring=0.5, floor=0.5)
 
@@ -57,3 +58,17 @@ def test_two_tight_requests_on_one_topic_stay_apart():
     vectors = unit_rows(np.repeat(np.array([[1, 1, 0], [1, 0, 1]], np.float32), 10, axis=0))
     assert len(set(cluster(vectors.copy(), 0.3))) == 1
     assert len(set(cluster(vectors.copy(), 0.3, cohesion=0.6))) == 2
+
+
+def test_each_row_gets_its_nearest_others_above_the_floor_and_no_more_among_equals():
+    vectors = unit_rows(np.random.default_rng(0).normal(size=(300, 6)).astype(np.float32))
+    vectors[:40] = vectors[0]
+    asking, floor = np.arange(20, 300), 0.8
+    pairs, similarity = close_pairs(vectors, asking, floor), vectors @ vectors.T
+    for row in asking:
+        others = np.sort(np.delete(similarity[row], row))[-NEIGHBOURS:]
+        found = pairs[pairs[:, 0] == row, 1]
+        assert row not in found
+        np.testing.assert_allclose(
+            np.sort(similarity[row, found]), others[others >= floor], atol=1e-6
+        )

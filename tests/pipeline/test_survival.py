@@ -62,7 +62,7 @@ def assert_finishes(workspace):
     ("module", "name", "nth"),
     [
         ("workspace.ingest", "_insert", 10),
-        ("pipeline.run", "describe_groups", 1),
+        ("pipeline.run", "describe_all", 1),
         ("pipeline.run", "_log_run", 1),
     ],
 )

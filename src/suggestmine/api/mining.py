@@ -25,7 +25,7 @@ from suggestmine.workspace.private_search import search_privately
 from suggestmine.workspace.resume import RESUME_FILE
 from suggestmine.workspace.search import Hit
 from suggestmine.workspace.store import DATABASE, open_workspace, transaction
-from suggestmine.workspace.summary import Summary, summarise
+from suggestmine.workspace.summary import Summary
 
 if TYPE_CHECKING:
     from suggestmine.pipeline.parquet_output import ParquetSummary
@@ -103,9 +103,7 @@ def mine(
     _protect_users_files(folder, source)
     with sole_use(folder, progress):
         run_stages(folder, records, options, progress)
-        render(folder)
-        with open_workspace(folder) as db:
-            return summarise(db)
+        return render(folder)
 
 
 def mine_to_parquet(

@@ -17,7 +17,7 @@ _UNSEEN_MENTIONS, _RISE_WITHOUT_CENTRING = 50, 0.1
 
 # A near miss has to be plainly one of a group: nearer to its centre than members need be.
 _RISE_FOR_NEAR_MISSES, _LEAST_TO_ADMIT = 0.08, 3
-_ROWS_AT_ONCE = 2000
+_ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -63,12 +63,13 @@ def admit(
     is_large = sizes >= _LEAST_TO_ADMIT
     if not is_large.any():
         return [None] * len(near_misses)
-    names, centres = names[is_large].tolist(), unit_rows(_sums(vectors, slots)[is_large])
-    return [
-        names[nearness.argmax()] if nearness.max() >= floor else None
-        for start in range(0, len(near_misses), _ROWS_AT_ONCE)
-        for nearness in near_misses[start : start + _ROWS_AT_ONCE] @ centres.T
-    ]
+    names, centres = names[is_large].tolist(), unit_rows(sums_by_slot(vectors, slots)[is_large])
+    admitted: list[str | None] = []
+    for start in range(0, len(near_misses), _ROWS_AT_ONCE):
+        nearness = near_misses[start : start + _ROWS_AT_ONCE] @ centres.T
+        best = zip(nearness.argmax(axis=1), nearness.max(axis=1) >= floor, strict=True)
+        admitted += [names[slot] if is_near else None for slot, is_near in best]
+    return admitted
 
 
 def centre(closeness: Closeness, vectors: Floats, *others: Floats) -> float:
@@ -84,9 +85,13 @@ def centre(closeness: Closeness, vectors: Floats, *others: Floats) -> float:
     return closeness.floor + _RISE_WITHOUT_CENTRING * (1 - trust)
 
 
-def _sums(vectors: Floats, slots: Indices) -> Floats:
-    sums = np.zeros((slots.max() + 1, vectors.shape[1]), np.float32)
-    np.add.at(sums, slots, vectors)
+def sums_by_slot(vectors: Floats, slots: Indices) -> Floats:
+    """The slots count from 0, with no gaps. `np.add.at` gives the same, several times slower."""
+    rows, sizes = np.argsort(slots, kind="stable"), np.bincount(slots)
+    starts = np.cumsum(sizes) - sizes
+    sums = vectors[rows[starts]]
+    for slot in np.flatnonzero(sizes > 1):
+        sums[slot] = vectors[rows[starts[slot] : starts[slot] + sizes[slot]]].sum(axis=0)
     return sums
 
 
@@ -101,7 +106,7 @@ def _assign(candidates: list[Candidate], vectors: Floats, closeness: Closeness) 
         slots[row] = numbers[group, is_moved] if group else len(names)
         names += [] if group else [f"g{key}"]
     sizes = np.bincount(slots).astype(np.float32)
-    means = _sums(vectors, slots)
+    means = sums_by_slot(vectors, slots)
     means /= sizes[:, None]
     roots = cluster(means, floor, 0.0, sizes, len(parts))
     return [names[root] for root in roots[slots]]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping.neighbours import Indices, close_pairs
 
-_PAIRS_AT_ONCE = 10_000
+_PAIRS_AT_ONCE = 256  # their vectors stay in the processor's cache
 _MAX_PASSES = 6
 
 
@@ -68,12 +68,13 @@ class _Forest:
 
     def _mergeable(self, pairs: Indices) -> tuple[Indices, Floats]:
         """The distinct pairs that may merge, lower row first, with their similarity."""
-        means, low, high = self._means, pairs.min(axis=1), pairs.max(axis=1)
-        codes = np.unique((low * len(means) + high)[(low != high) & (high >= self._fixed)])
+        means, low, high = self._means, np.minimum(*pairs.T), np.maximum(*pairs.T)
+        codes = np.sort((low * len(means) + high)[(low != high) & (high >= self._fixed)])
+        codes = codes[np.diff(codes, prepend=-1) > 0]  # `np.unique` hashes, which is slower
         pairs = np.column_stack(np.divmod(codes, len(means)))
         parts = np.split(pairs, range(_PAIRS_AT_ONCE, len(pairs), _PAIRS_AT_ONCE))
         between = np.concatenate([np.vecdot(means[p[:, 0]], means[p[:, 1]]) for p in parts])
-        within = np.sqrt(self._within[pairs].prod(axis=1))
+        within = np.sqrt(self._within[pairs[:, 0]] * self._within[pairs[:, 1]])
         allowed = between >= np.maximum(self._floor, self._cohesion * within)
         return pairs[allowed], between[allowed]
 

@@ -10,7 +10,7 @@ Indices = NDArray[np.intp]
 NEIGHBOURS = 12
 EXACT_UP_TO = 8000
 _CELL_SIZE, _PROBES, _REFINEMENTS = 500, 6, 3
-_BLOCK_CELLS = 4_000_000  # similarities held at once
+_BLOCK_CELLS = 2_000_000  # similarities held at once
 
 
 def close_pairs(vectors: Floats, asking: Indices, floor: float) -> Indices:
@@ -32,16 +32,31 @@ def close_pairs(vectors: Floats, asking: Indices, floor: float) -> Indices:
 
 
 def _nearest(vectors: Floats, asking: Indices, among: Indices, floor: float, most: int) -> Indices:
+    """`among` ascends."""
     candidates = vectors if len(among) == len(vectors) else vectors[among]
     most = min(most, len(among))
     pairs = [np.empty((0, 2), np.intp)]
     for rows in _blocks(asking, len(among)):
         similarity = vectors[rows] @ candidates.T
-        similarity[rows[:, None] == among] = -np.inf
-        best = np.argpartition(similarity, -most, axis=1)[:, -most:]
-        row, rank = np.nonzero(np.take_along_axis(similarity, best, axis=1) >= floor)
-        pairs.append(np.column_stack([rows[row], among[best[row, rank]]]))
+        own = np.minimum(np.searchsorted(among, rows), len(among) - 1)
+        is_among = among[own] == rows
+        similarity[is_among, own[is_among]] = -np.inf
+        row, column = _largest(similarity, floor, most)
+        pairs.append(np.column_stack([rows[row], among[column]]))
     return np.concatenate(pairs)
+
+
+def _largest(values: Floats, floor: float, most: int) -> tuple[Indices, Indices]:
+    """The places of each row's `most` largest values that reach the floor."""
+    # Sorting values is several times faster than sorting their places, and most rows need neither.
+    is_chosen = values >= floor
+    crowded = np.flatnonzero(is_chosen.sum(axis=1, dtype=np.int32) > most)
+    rows = values[crowded]
+    is_chosen[crowded] = rows >= np.partition(rows, -most, axis=1)[:, -most, None]
+    tied = crowded[is_chosen[crowded].sum(axis=1, dtype=np.int32) > most]
+    is_chosen[tied] = False
+    is_chosen[tied[:, None], np.argpartition(values[tied], -most, axis=1)[:, -most:]] = True
+    return np.divmod(np.flatnonzero(is_chosen), values.shape[1])
 
 
 def _centres(vectors: Floats) -> Floats:

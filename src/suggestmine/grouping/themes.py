@@ -51,10 +51,9 @@ def form_themes(
     fits = themes @ unit_rows(stock.vectors - mean).T
     fits += _USUAL_NAME_BONUS * np.log(stock.uses, dtype=np.float32)
     nearest = (points @ themes.T).argmax(axis=1)
+    in_names = list(map(stems, stock.names))
     for theme, own in enumerate(fits):
-        own += _SAID_NAME_BONUS * _how_said(
-            stock.names, chain(*compress(phrases, nearest == theme))
-        )
+        own += _SAID_NAME_BONUS * _how_said(in_names, chain(*compress(phrases, nearest == theme)))
     names = _distinct_best(np.where([name in taken for name in stock.names], -np.inf, fits))
     return [stock.names[names[theme]] for theme in nearest]
 
@@ -64,16 +63,16 @@ def join_themes(
 ) -> list[str]:
     """Groups with no theme take the nearest of those that the others have."""
     points, names = stock.project(centres), sorted(set(filter(None, known)))
-    shares = np.array([[name == theme for theme in known] for name in names]) * people
+    shares = (np.array(names)[:, None] == np.array([theme or "" for theme in known])) * people
     nearest = (points @ unit_rows(shares @ points).T).argmax(axis=1)
-    return [theme or names[row] for theme, row in zip(known, nearest, strict=True)]
+    return [theme or names[row] for theme, row in zip(known, nearest.tolist(), strict=True)]
 
 
-def _how_said(names: Sequence[str], phrases: Iterable[str]) -> Floats:
-    """From 0 to 1 for each name, by how many of the phrases have its least used word."""
+def _how_said(names: Sequence[Collection[str]], phrases: Iterable[str]) -> Floats:
+    """From 0 to 1 for each name's stems, by how many of the phrases have the least used."""
     said = list(map(stems, phrases))
     users, enough = Counter(chain(*said)), max(1.0, _SAID_BY_SHARE * len(said))
-    counts = [min((users[stem] for stem in stems(name)), default=0) for name in names]
+    counts = [min((users[stem] for stem in name), default=0) for name in names]
     return np.minimum(1, np.array(counts, np.float32) / enough)
 
 
@@ -89,13 +88,19 @@ def _distinct_best(fits: Floats) -> dict[int, int]:
 def _ward_centres(points: Floats, weights: Floats, count: int) -> Floats:
     """SciPy's Ward takes no weights."""
     points, weights = points.copy(), weights.copy()
-    while len(points) > count:
-        squares = np.vecdot(points, points)
-        distances = squares[:, None] + squares - 2 * points @ points.T
-        costs = distances * np.outer(weights, weights) / np.add.outer(weights, weights)
-        np.fill_diagonal(costs, np.inf)
-        keep, gone = np.unravel_index(costs.argmin(), costs.shape)
+    is_left = np.ones(len(points), bool)
+
+    def costs_of(row: int) -> Floats:
+        gaps = points - points[row]
+        own = np.vecdot(gaps, gaps) * weights * weights[row] / (weights + weights[row])
+        own[row] = own[~is_left] = np.inf
+        return own
+
+    costs = np.array([costs_of(row) for row in range(len(points))])
+    for _ in range(len(points) - count):
+        keep, gone = sorted(divmod(int(costs.argmin()), len(points)))
         weights[keep] += weights[gone]
         points[keep] += (points[gone] - points[keep]) * weights[gone] / weights[keep]
-        points, weights = np.delete(points, gone, axis=0), np.delete(weights, gone)
-    return points
+        is_left[gone], costs[gone], costs[:, gone] = False, np.inf, np.inf
+        costs[keep] = costs[:, keep] = costs_of(keep)
+    return points[is_left]

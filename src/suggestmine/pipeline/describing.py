@@ -1,7 +1,7 @@
 """Give each group a title for today's members, and a theme. The encoder is not needed."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from itertools import compress
 
 import numpy as np
@@ -9,49 +9,65 @@ import numpy as np
 from suggestmine.encoder.embedder import unit_rows
 from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.grouping.themes import form_themes, join_themes
-from suggestmine.grouping.titles import Member, title_of
+from suggestmine.grouping.titles import Member, Voices, titles_of
+from suggestmine.pipeline.mention_table import MentionTable
 from suggestmine.text.language import ENGLISH
 from suggestmine.workspace import descriptions
-from suggestmine.workspace.mentions import Placed, placed_mentions, vectors_of
+from suggestmine.workspace.mentions import Placed
 from suggestmine.workspace.record_languages import main_language, said_in
 from suggestmine.workspace.store import Database, get_setting, put_settings
 
 _GROWTH_FOR_NEW_THEMES = 2
 
 
-def describe_groups(
-    db: Database, model: NeedsModel, groups: Collection[str] | None = None, *, afresh: bool = False
+def describe_groups(db: Database, model: NeedsModel, groups: Collection[str] | None = None) -> None:
+    """All groups, or only these."""
+    if groups is None:
+        describe_all(db, model, MentionTable(db))
+        return
+    stale = descriptions.stale_titles(db, groups)
+    _title_groups(db, model, MentionTable(db, stale), stale)
+    if descriptions.lacks_theme(db, groups):
+        _sort_into_themes(db, model, MentionTable(db), afresh=False, may_form=False)
+
+
+def describe_all(
+    db: Database, model: NeedsModel, table: MentionTable, *, afresh: bool = False
 ) -> None:
-    """All groups, or only these. `afresh` forms the themes again."""
-    _title_groups(db, model, groups)
-    if afresh or descriptions.without_theme(db, groups):
-        _sort_into_themes(db, model, afresh, may_form=groups is None)
+    """`afresh` forms the themes again."""
+    _title_groups(db, model, table, descriptions.stale_titles(db, None))
+    if afresh or descriptions.lacks_theme(db, None):
+        _sort_into_themes(db, model, table, afresh=afresh, may_form=True)
 
 
-def _title_groups(db: Database, model: NeedsModel, groups: Collection[str] | None) -> None:
-    stale, rows, language = descriptions.stale_titles(db, groups), [], main_language(db)
-    placed = placed_mentions(db, stale) if stale else []
-    in_main = said_in(db, language, [m.key for m in placed])
-    for group_id, everyone in _by_group(placed).items():
+def _title_groups(
+    db: Database, model: NeedsModel, table: MentionTable, stale: Mapping[str, str]
+) -> None:
+    language, placed = main_language(db), [m for m in table.placed if m.group_id in stale]
+    groups, in_main = _by_group(placed), said_in(db, language, [m.key for m in placed])
+
+    def voices(everyone: list[Placed]) -> Voices:
         own = [m for m in everyone if m.key in in_main] or everyone
         members = [Member(m.phrase, m.sureness, m.people) for m in own]
         # The stock titles are English.
         only_quotes = all(m.is_tip for m in everyone) or language != ENGLISH
-        vectors = vectors_of(db, [m.key for m in own])
-        title = title_of(members, vectors, model.stock_titles, only_quotes=only_quotes)
-        rows.append((group_id, *title, stale[group_id]))
-    descriptions.store_titles(db, rows)
+        return Voices(members, table.vectors_of(own), only_quotes)
+
+    if groups:
+        titles = titles_of(map(voices, groups.values()), model.stock_titles)
+        rows = [(group, *title, stale[group]) for group, title in zip(groups, titles, strict=True)]
+        descriptions.store_titles(db, rows)
 
 
-def _sort_into_themes(db: Database, model: NeedsModel, afresh: bool, *, may_form: bool) -> None:
+def _sort_into_themes(
+    db: Database, model: NeedsModel, table: MentionTable, *, afresh: bool, may_form: bool
+) -> None:
     """Themes hold from run to run, until the workspace has outgrown the one they were made for.
     Those that the user has corrected hold even then, with their groups."""
-    groups = _by_group([m for m in placed_mentions(db) if not m.is_tip])
+    groups = _by_group([m for m in table.placed if not m.is_tip])
     if not groups:
         return
-    centres = unit_rows(
-        np.array([vectors_of(db, [m.key for m in own]).sum(axis=0) for own in groups.values()])
-    )
+    centres = unit_rows(np.array([table.vectors_of(own).sum(axis=0) for own in groups.values()]))
     people = np.array([sum(m.people for m in own) for own in groups.values()], np.float32)
     stored, hers = descriptions.stored_themes(db), descriptions.corrected_themes(db)
     moved = descriptions.corrected_values(db, "theme")

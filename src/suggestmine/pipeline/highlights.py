@@ -8,12 +8,14 @@ from suggestmine.workspace import attention
 from suggestmine.workspace.store import Database
 
 
-def store_attention(db: Database, classifiers: Sequence[Classifier], *, afresh: bool) -> None:
-    if afresh:
-        attention.forget_attention(db)
-    wanted = attention.wanting_attention(db)
+def store_attention(db: Database, classifiers: Sequence[Classifier], first_new: int | None) -> None:
+    """Sentences from the key `first_new` on were scored in this run."""
+    wanted = attention.deserving_attention(db)
+    if first_new:
+        attention.keep_only(db, wanted, before=first_new)
+    missing = attention.without_attention(db, wanted)
     for fingerprint, classifier in {each.fingerprint: each for each in classifiers}.items():
-        if not (own := [row for *row, scored_by in wanted if scored_by == fingerprint]):
+        if not (own := [row for *row, scored_by in missing if scored_by == fingerprint]):
             continue
         ids, texts, contexts = zip(*own, strict=True)
         asked = contexts if classifier.rules.reads_context else [None] * len(texts)

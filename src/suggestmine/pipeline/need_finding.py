@@ -12,6 +12,7 @@ from suggestmine.grouping.carrying import carry_ids
 from suggestmine.grouping.marking import Marked, mark
 from suggestmine.grouping.needs_model import NeedsModel
 from suggestmine.pipeline.meaning import embed_typed
+from suggestmine.pipeline.mention_table import MentionTable
 from suggestmine.pipeline.routing import Router
 from suggestmine.progress import Progress
 from suggestmine.suggestions.areas import AreaSorter
@@ -25,7 +26,7 @@ _PAGE = 2000
 
 def find_needs(
     db: Database, router: Router, cache: ResumeCache, progress: Progress, *, regroup: bool
-) -> None:
+) -> MentionTable:
     """Without `regroup`, earlier mentions keep their groups."""
     earlier = mentions.current_groups(db) if regroup else None
     if regroup:
@@ -36,12 +37,13 @@ def find_needs(
             "better ones; your titles, statuses, merges and rejections carry over."
         )
     _mark_findings(db, router, cache, progress)
-    model = router.needs
-    if mentions.has_new_mentions(db):
-        _group_mentions(db, model, earlier)
-        _admit_near_misses(db, model)
-    if mentions.has_new_mentions(db):  # the other mentions of those sentences
-        _group_mentions(db, model, None)
+    model, table = router.needs, MentionTable(db)
+    if table.has_new:
+        _group_mentions(db, table, model, earlier)
+        _admit_near_misses(db, table, model)
+    if table.has_new:  # the other mentions of those sentences
+        _group_mentions(db, table, model, None)
+    return table
 
 
 def sort_into_areas(db: Database, areas: Mapping[str, str], model: NeedsModel) -> None:
@@ -78,9 +80,11 @@ def _marks(model: NeedsModel, texts: list[str]) -> list[bytes]:
     return list(map(_saved, mark(model, texts)))
 
 
-def _group_mentions(db: Database, model: NeedsModel, earlier: Mapping[str, str] | None) -> None:
+def _group_mentions(
+    db: Database, table: MentionTable, model: NeedsModel, earlier: Mapping[str, str] | None
+) -> None:
     """With the `earlier` groups, start afresh and hand their ids on."""
-    placed = mentions.placed_mentions(db)
+    placed = table.placed
     keys = [m.key for m in placed]
     candidates = [
         Candidate(m.key, m.is_tip)
@@ -88,23 +92,20 @@ def _group_mentions(db: Database, model: NeedsModel, earlier: Mapping[str, str] 
         else Candidate(m.key, m.is_tip, m.group_id, m.is_moved)
         for m in placed
     ]
-    found = assign_groups(candidates, mentions.vectors_of(db, keys), model.closeness)
+    found = assign_groups(candidates, table.vectors_of(placed), model.closeness)
     groups = dict(zip(keys, found, strict=True))
     if earlier:
         moved = [m.key for m in placed if m.is_moved]
         groups = carry_ids(groups, earlier, corrected_groups(db), moved)
-    mentions.store_groups(db, {m.key: groups[m.key] for m in placed if m.is_new})
+    table.place({m.key: groups[m.key] for m in placed if m.is_new})
 
 
-def _admit_near_misses(db: Database, model: NeedsModel) -> None:
-    keys, placed = (
-        mentions.near_misses(db),
-        [m for m in mentions.placed_mentions(db) if not m.is_tip],
-    )
+def _admit_near_misses(db: Database, table: MentionTable, model: NeedsModel) -> None:
+    keys, placed = mentions.near_misses(db), [m for m in table.placed if not m.is_tip]
     if keys and placed:
-        near, vectors = (mentions.vectors_of(db, own) for own in (keys, [m.key for m in placed]))
+        near, vectors = mentions.vectors_of(db, keys), table.vectors_of(placed)
         groups = admit(near, [m.group_id for m in placed], vectors, model.closeness)
-        mentions.store_groups(db, {key: g for key, g in zip(keys, groups, strict=True) if g})
+        table.place({key: group for key, group in zip(keys, groups, strict=True) if group})
 
 
 def _saved(marked: list[Marked]) -> bytes:

@@ -8,9 +8,10 @@ from pathlib import Path
 from suggestmine.acts import ActModel
 from suggestmine.encoder.packs import load_pack
 from suggestmine.errors import InputError
-from suggestmine.pipeline.describing import describe_groups
+from suggestmine.pipeline.describing import describe_all
 from suggestmine.pipeline.highlights import store_attention
 from suggestmine.pipeline.judging import judge_sentences, route_records, score_waiting
+from suggestmine.pipeline.mention_table import MentionTable
 from suggestmine.pipeline.mine_options import MineOptions
 from suggestmine.pipeline.need_finding import find_needs, sort_into_areas
 from suggestmine.pipeline.routing import Router
@@ -35,6 +36,7 @@ from suggestmine.workspace.store import (
     transaction,
 )
 from suggestmine.workspace.threads import has_threads
+from suggestmine.workspace.tracked_needs import tracked_needs
 
 
 @dataclass(frozen=True)
@@ -67,11 +69,12 @@ def run_stages(
             raise InputError(_nothing_to_mine(folder, reading, intake))
         route_records(db, router)
         scorer = make_scorer(router.classifiers, resume, options.ray)
-        scored = score_waiting(db, router, scorer, progress)
+        first_new = score_waiting(db, router, scorer, progress)
         settle_main_language(db)
+        judge_sentences(db, router, options, first_new)
         _find_and_group(db, router, options, resume, progress)
-        if reading or scored or options.regroup:  # a new threshold alone must not load the model
-            store_attention(db, router.classifiers, afresh=bool(scored))
+        if reading or first_new or options.regroup:  # a new threshold must not load the model
+            store_attention(db, router.classifiers, first_new)
         if has_threads(db):
             label_threads(
                 db, ActModel.load(str(options.acts_model), options.running), resume, progress
@@ -91,10 +94,11 @@ def _find_and_group(
     progress: Progress,
 ) -> None:
     rules, needs = router.chosen.rules, router.needs
-    judge_sentences(db, router, options)
-    find_needs(db, router, resume, progress, regroup=options.regroup)
-    collect_tracked(db, needs)
-    describe_groups(db, needs, afresh=options.regroup)
+    table = find_needs(db, router, resume, progress, regroup=options.regroup)
+    if tracked_needs(db):
+        collect_tracked(db, needs)
+        table = MentionTable(db)
+    describe_all(db, needs, table, afresh=options.regroup)
     if options.areas:
         sort_into_areas(db, options.areas, needs)
     threshold = options.threshold or rules.suggestion.threshold(options.prevalence)

@@ -22,11 +22,12 @@ from suggestmine.workspace.privacy import privacy_of
 from suggestmine.workspace.runs import latest_runs
 from suggestmine.workspace.search_entries import close_threads
 from suggestmine.workspace.store import Database, get_setting, transaction
-from suggestmine.workspace.summary import SUMMARY_FORMAT, summarise
+from suggestmine.workspace.summary import SUMMARY_FORMAT, Summary, summarise
 
 
 @dataclass(frozen=True)
 class Contents:
+    unmasked_summary: Summary  # for who ran the command; no file may hold it
     summary: dict[str, Any]
     sources: list[str]
     runs: list[dict[str, Any]]
@@ -75,8 +76,10 @@ def read_contents(db: Database, *, anonymise: bool = False) -> Contents:
         mentions = load_mentions(db, findings)
         groups = load_groups(db, mentions, privacy)
         threads = load_threads(db, privacy)
+        summary = summarise(db, findings, len(groups))
         return Contents(
-            summary=privacy.everywhere({"format": SUMMARY_FORMAT} | asdict(summarise(db))),
+            unmasked_summary=summary,
+            summary=privacy.everywhere({"format": SUMMARY_FORMAT} | asdict(summary)),
             sources=list(dict.fromkeys(origin.source for origin in origins)),
             runs=latest_runs(db),
             kinds=get_setting(db, "rules")["kinds"] or [NO_KIND],

@@ -12,12 +12,13 @@ from suggestmine.report.csv_files import TABLE_FILES, write_tables
 from suggestmine.report.digest import digest
 from suggestmine.report.page import report_page
 from suggestmine.workspace.store import open_workspace
+from suggestmine.workspace.summary import Summary
 
 RENDERED_FILES = ("report.html", "summary.json", "digest.md", *TABLE_FILES)
 _LOCK = ".render.lock"
 
 
-def render(folder: Path) -> None:
+def render(folder: Path) -> Summary:
     """Bring the report, the tables and the digest in `folder` up to date with its workspace."""
     try:
         # Reading under the lock too, so that an older view never overwrites a newer one.
@@ -28,6 +29,7 @@ def render(folder: Path) -> None:
             write_text(folder / "summary.json", summary + "\n")
             write_text(folder / "digest.md", digest(contents))
             write_text(folder / "report.html", report_page(contents))
+            return contents.unmasked_summary
     except OSError as error:
         place = error.filename2 or folder  # the file that a draft was to replace
         raise SetupError(

@@ -2,32 +2,51 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from heapq import nsmallest
+from itertools import chain
 
 from suggestmine.workspace.groups import fitness_to_lead
+from suggestmine.workspace.mentions import in_groups
 
 _LEADING_GROUPS, _SAMPLE_OF_A_DOMAIN = 60, 30
 
 
-def wanting_attention(db: sqlite3.Connection) -> list[tuple[str, str, str | None, str]]:
-    """(id, text, context, pack) of a sample of each domain, and of each leading group's lead."""
+def deserving_attention(db: sqlite3.Connection) -> list[str]:
+    """The ids of each leading group's lead, and of a sample of each domain."""
+    largest = db.execute(
+        "SELECT group_id FROM found_mentions GROUP BY group_id"
+        f" ORDER BY count(DISTINCT person) DESC, group_id LIMIT {_LEADING_GROUPS}"
+    )
+    among, values = in_groups([group_id for (group_id,) in largest])
     db.create_function("fitness_to_lead", 3, fitness_to_lead)
     rows = db.execute(
-        f"""WITH quotes AS MATERIALIZED (
-            SELECT suggestion_id, group_id, person, row_number() OVER (
+        f"""SELECT suggestion_id FROM (
+            SELECT suggestion_id, row_number() OVER (
                 PARTITION BY group_id ORDER BY
                     fitness_to_lead(text, coalesce(phrase, text), coalesce(title, '')) DESC,
                     score * sureness DESC, suggestion_id) AS place
-            FROM found_mentions LEFT JOIN group_titles USING (group_id)),
-        largest AS (
-            SELECT group_id FROM quotes GROUP BY group_id
-            ORDER BY count(DISTINCT person) DESC, group_id LIMIT {_LEADING_GROUPS})
-        SELECT suggestion_id, text, context, scored_by FROM (
-            SELECT *, row_number() OVER (PARTITION BY domain ORDER BY suggestion_id) AS place
-            FROM findings) JOIN records USING (record)
-        WHERE suggestion_id NOT IN (SELECT suggestion_id FROM attention)
-            AND (place <= {_SAMPLE_OF_A_DOMAIN} OR suggestion_id IN
-                (SELECT suggestion_id FROM quotes WHERE place = 1 AND group_id IN largest))"""
+            FROM found_mentions LEFT JOIN group_titles USING (group_id) WHERE {among})
+        WHERE place = 1""",
+        values,
+    )
+    by_domain = defaultdict(list)
+    for domain, suggestion_id in db.execute("SELECT domain, suggestion_id FROM findings"):
+        by_domain[domain].append(suggestion_id)
+    samples = (nsmallest(_SAMPLE_OF_A_DOMAIN, own) for own in by_domain.values())
+    return [*(suggestion_id for (suggestion_id,) in rows), *chain.from_iterable(samples)]
+
+
+def without_attention(
+    db: sqlite3.Connection, ids: Sequence[str]
+) -> list[tuple[str, str, str | None, str]]:
+    """Each as (id, text, context, pack)."""
+    rows = db.execute(
+        "SELECT suggestion_id, s.text, context, scored_by FROM sentences AS s"
+        " JOIN passages USING (passage) JOIN records USING (record) WHERE suggestion_id IN"
+        " (SELECT value FROM json_each(?) EXCEPT SELECT suggestion_id FROM attention)",
+        (json.dumps(ids),),
     )
     return [tuple(row) for row in rows]
 
@@ -41,5 +60,10 @@ def store_attention(
     )
 
 
-def forget_attention(db: sqlite3.Connection) -> None:
-    db.execute("DELETE FROM attention")
+def keep_only(db: sqlite3.Connection, ids: Sequence[str], before: int) -> None:
+    """Forget all but those of the findings whose sentence's key comes before that one."""
+    db.execute(
+        "DELETE FROM attention WHERE suggestion_id NOT IN (SELECT suggestion_id FROM json_each(?)"
+        " CROSS JOIN sentences ON suggestion_id = value WHERE sentence < ?)",
+        (json.dumps(ids), before),
+    )

@@ -100,14 +100,15 @@ def inherit_theme(db: sqlite3.Connection, group_id: str, sources: Collection[str
         db.execute("INSERT OR IGNORE INTO group_themes VALUES (?, ?)", (group_id, key))
 
 
-def without_theme(db: sqlite3.Connection, groups: Collection[str] | None) -> set[str]:
+def lacks_theme(db: sqlite3.Connection, groups: Collection[str] | None) -> bool:
+    """Whether any group does, or any of these."""
     among, values = in_groups(groups)
     rows = db.execute(
-        "SELECT group_id FROM found_mentions WHERE kind IS NOT 'tip' AND phrase IS NOT NULL"
-        f" AND {among} AND group_id NOT IN (SELECT group_id FROM group_themes)",
+        "SELECT 1 FROM found_mentions WHERE kind IS NOT 'tip' AND phrase IS NOT NULL"
+        f" AND {among} AND group_id NOT IN (SELECT group_id FROM group_themes) LIMIT 1",
         values,
     )
-    return {group_id for (group_id,) in rows}
+    return bool(rows.fetchone())
 
 
 def forget_themes(db: sqlite3.Connection) -> None:

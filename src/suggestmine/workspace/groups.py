@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from suggestmine.grouping.marking import nature_of, span_of
 from suggestmine.suggestions.kinds import KINDS
@@ -19,6 +20,7 @@ from suggestmine.workspace.mentions import in_groups
 from suggestmine.workspace.privacy import Privacy
 
 _READABLE_CHARS = range(30, 220)
+_title_stems = lru_cache(maxsize=64)(stems)
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,7 +182,7 @@ def _commonest_kind(members: list[Finding]) -> str | None:
 
 def fitness_to_lead(sentence: str, phrase: str, title: str) -> float:
     """Readable length comes first, and then how like the title its mention is."""
-    said, wanted = stems(phrase), stems(title)
+    said, wanted = stems(phrase), _title_stems(title)
     return (len(sentence) in _READABLE_CHARS) + len(said & wanted) / (1 + len(said | wanted))
 
 

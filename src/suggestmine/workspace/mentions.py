@@ -86,7 +86,19 @@ def in_groups(groups: Iterable[str] | None) -> tuple[str, dict[str, str]]:
 
 def placed_mentions(db: sqlite3.Connection, groups: Iterable[str] | None = None) -> list[Placed]:
     """Those that have a vector, in all groups or in these."""
-    among, values = in_groups(groups)
+    return _placed(db, *in_groups(groups))
+
+
+def placed_in_near_misses(db: sqlite3.Connection, wordings: Iterable[str]) -> list[Placed]:
+    """Those of the wordings that a sentence just under its threshold has."""
+    near = (
+        "SELECT wording FROM json_each(:wordings) CROSS JOIN sentences ON wording = value"
+        " WHERE near_kind NOTNULL"
+    )
+    return _placed(db, f"wording IN ({near})", {"wordings": json.dumps(list(wordings))})
+
+
+def _placed(db: sqlite3.Connection, among: str, values: Mapping[str, str]) -> list[Placed]:
     rows = db.execute(
         "SELECT mention, group_id, is_new, is_moved, min(kind IS 'tip'), count(DISTINCT person),"
         f" phrase, wish, sureness FROM found_mentions AS f WHERE {among}"
@@ -105,10 +117,6 @@ def vectors_of(db: sqlite3.Connection, keys: Sequence[str]) -> Floats:
     pages = (json.dumps(keys[start : start + _PAGE]) for start in range(0, len(keys), _PAGE))
     stored = b"".join(b"".join(row[0] for row in db.execute(query, (page,))) for page in pages)
     return np.frombuffer(stored, "<f2").reshape(len(keys), -1).astype(np.float32)
-
-
-def has_new_mentions(db: sqlite3.Connection) -> bool:
-    return bool(db.execute("SELECT 1 FROM found_mentions WHERE is_new").fetchone())
 
 
 def near_misses(db: sqlite3.Connection) -> list[str]:

@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -74,13 +73,15 @@ def unscored(db: sqlite3.Connection, reader_of: Callable[[Language], int | None]
             yield Job(last, [(row["text"], row["context"]) for row in own], readers[last])
 
 
-def logit_pages(db: sqlite3.Connection, fingerprint: str) -> Iterator[tuple[list[int], Floats]]:
-    """Of the sentences that this pack scored."""
+def logit_pages(
+    db: sqlite3.Connection, fingerprint: str, first: int
+) -> Iterator[tuple[list[int], Floats]]:
+    """Of the sentences that this pack scored, from that key on."""
     page = (
         "SELECT sentence, logits FROM sentences CROSS JOIN passages USING (passage)"
         " CROSS JOIN records USING (record) WHERE sentence > ? AND scored_by = ? ORDER BY 1"
     )
-    last = 0
+    last = first - 1
     while rows := db.execute(f"{page} LIMIT {_PAGE}", (last, fingerprint)).fetchall():
         logits = np.frombuffer(b"".join(row[1] for row in rows), "<f4").reshape(-1, len(KINDS))
         yield [row[0] for row in rows], logits
@@ -119,7 +120,8 @@ def _passages(db: sqlite3.Connection, records: list[int]) -> dict[int, list[sqli
     return passages
 
 
-def store_scored(db: sqlite3.Connection, batch: list[Scored], fingerprints: Sequence[str]) -> None:
+def store_scored(db: sqlite3.Connection, batch: list[Scored], fingerprints: Sequence[str]) -> int:
+    """Returns a key that none of the new sentences comes before."""
     passages = _passages(db, [scored.key for scored in batch])
     db.executemany(
         "UPDATE records SET scored_by = ?, is_foreign = ? WHERE record = ?",
@@ -129,20 +131,21 @@ def store_scored(db: sqlite3.Connection, batch: list[Scored], fingerprints: Sequ
         "DELETE FROM sentences WHERE passage IN (SELECT value FROM json_each(?))",
         (json.dumps([row["passage"] for rows in passages.values() for row in rows]),),
     )
+    (last,) = db.execute("SELECT ifnull(max(sentence), 0) FROM sentences").fetchone()
     db.executemany(
         "INSERT INTO sentences (suggestion_id, passage, start, end, text, wording, logits, domain)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (row for scored in batch for row in _sentence_rows(scored, passages[scored.key])),
     )
+    return last + 1
 
 
 def _sentence_rows(scored: Scored, passages: list[sqlite3.Row]) -> Iterator[tuple[object, ...]]:
-    uses: Counter[str] = Counter()
-    for sentence, logits, domain in zip(
-        scored.sentences, scored.logits, scored.domains, strict=True
-    ):
+    uses: dict[str, int] = {}
+    logits, size = scored.logits.astype("<f4").tobytes(), 4 * len(KINDS)
+    for row, (sentence, domain) in enumerate(zip(scored.sentences, scored.domains, strict=True)):
         passage, wording = passages[sentence.passage], wording_of(sentence.text)
-        uses[wording] += 1
+        uses[wording] = uses.get(wording, 0) + 1
         name = f"s{short_hash(passage['uid'], wording, uses[wording])}"
         place = (passage["passage"], sentence.start, sentence.end)
-        yield name, *place, sentence.text, wording, logits.astype("<f4").tobytes(), domain
+        yield name, *place, sentence.text, wording, logits[row * size : (row + 1) * size], domain

@@ -2,14 +2,19 @@
 
 import json
 import sqlite3
+from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from suggestmine.workspace.findings import NO_KIND, Finding
 from suggestmine.workspace.sources import MinedSource, list_sources, total_skipped
 from suggestmine.workspace.store import get_setting
 
 SUMMARY_FORMAT = 1
-_MINED = "FROM records WHERE NOT is_foreign AND record IN (SELECT record FROM passages)"
+_RECORDS_AND_PEOPLE = """
+    SELECT count(*), count(DISTINCT author) + count(*) - count(author) FROM records
+    WHERE NOT is_foreign AND record IN (SELECT record FROM passages)"""
 
 
 @dataclass(frozen=True)
@@ -36,28 +41,31 @@ class Summary:
     sources: list[MinedSource]
 
 
-def summarise(db: sqlite3.Connection) -> Summary:
+def summarise(db: sqlite3.Connection, findings: Collection[Finding], groups: int) -> Summary:
+    """Given all of its findings, and how many groups they are in."""
+
     def number(query: str) -> int:
         return db.execute(query).fetchone()[0]
 
-    def counts(column: str) -> dict[str, int]:
-        query = f"SELECT {column}, count(*) FROM findings GROUP BY 1 ORDER BY 2 DESC, 1"
-        return dict(db.execute(query).fetchall())
-
     latest = db.execute("SELECT log FROM runs ORDER BY run DESC").fetchone()
-    kinds = counts("coalesce(kind, 'suggestion')")
+    records, people = db.execute(_RECORDS_AND_PEOPLE).fetchone()
     return Summary(
-        records=number(f"SELECT count(*) {_MINED}"),
+        records=records,
         sentences=number("SELECT count(*) FROM sentences"),
-        suggestions=sum(kinds.values()),
-        kinds=kinds,
-        domains=counts("domain"),
-        groups=number("SELECT count(DISTINCT group_id) FROM found_mentions"),
-        threads=number("SELECT count(DISTINCT thread_id) FROM records"),
+        suggestions=len(findings),
+        kinds=_counted(finding.kind or NO_KIND for finding in findings),
+        domains=_counted(finding.domain for finding in findings),
+        groups=groups,
+        threads=number("SELECT count(DISTINCT thread_id) FROM records WHERE thread_id NOTNULL"),
         model=get_setting(db, "model_name"),
         threshold=get_setting(db, "threshold_in_use"),
-        people=number(f"SELECT count(DISTINCT author) + count(*) - count(author) {_MINED}"),
+        people=people,
         total_skipped=total_skipped(db),
         sources=list_sources(db),
         **json.loads(latest["log"]),
     )
+
+
+def _counted(values: Iterable[str]) -> dict[str, int]:
+    """The commonest first."""
+    return dict(sorted(Counter(values).items(), key=lambda item: (-item[1], item[0])))
