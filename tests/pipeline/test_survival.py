@@ -61,7 +61,7 @@ def assert_finishes(workspace):
 @pytest.mark.parametrize(
     ("module", "name", "nth"),
     [
-        ("workspace.ingest", "_insert", 10),
+        ("workspace.new_records", "index_words", 1),
         ("pipeline.run", "describe_all", 1),
         ("pipeline.run", "_log_run", 1),
     ],
