@@ -1,5 +1,6 @@
 """The root command, and the exit statuses: 0 done, 2 bad input or usage, 1 anything else."""
 
+import gc
 import io
 import sys
 from typing import Annotated, NoReturn
@@ -28,6 +29,8 @@ from suggestmine.errors import InputError, SuggestmineError
 
 _FOR_FEEDBACK = (mine, search, compare, serve, sources, remove, predict, group, explain, keywords)
 _FOR_MODELS = (refine, train, evaluate, augment, reproduce)
+# We make millions of objects and hardly a cycle. Python would look for one after every 700.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 app = typer.Typer(
     add_completion=False,
@@ -59,6 +62,7 @@ def _root(
 
 
 def run() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

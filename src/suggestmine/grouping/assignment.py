@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -37,20 +37,28 @@ class Candidate(NamedTuple):
     is_moved: bool = False  # there by the user's word
 
 
+class Vectors(Protocol):
+    """An array, or something smaller that makes one when asked."""
+
+    def __getitem__(self, rows: list[int], /) -> Floats:
+        """A copy of those rows."""
+
+
 def assign_groups(
-    candidates: Sequence[Candidate], vectors: Floats, closeness: Closeness
+    candidates: Sequence[Candidate], vectors: Vectors, closeness: Closeness
 ) -> list[str]:
     """A group id for each. Those in a group stay in it, and tips group among themselves.
 
     Rows are taken in the order of their keys, so the order that they came in doesn't matter.
     """
-    groups: dict[int, str] = {}
-    ordered = sorted(range(len(candidates)), key=lambda row: candidates[row].key)
+    groups = [""] * len(candidates)
+    ordered = sorted(range(len(candidates)), key=[c.key for c in candidates].__getitem__)
     for is_tip in (False, True):
         if rows := [row for row in ordered if candidates[row].is_tip == is_tip]:
             found = _assign([candidates[row] for row in rows], vectors[rows], closeness)
-            groups.update(zip(rows, found, strict=True))
-    return [groups[row] for row in range(len(candidates))]
+            for row, group in zip(rows, found, strict=True):
+                groups[row] = group
+    return groups
 
 
 def admit(
@@ -101,12 +109,12 @@ def _assign(candidates: list[Candidate], vectors: Floats, closeness: Closeness) 
     floor = centre(closeness, vectors)
     parts = sorted({(c.group, c.is_moved) for c in candidates if c.group})
     names, numbers = [group for group, _ in parts], {part: n for n, part in enumerate(parts)}
-    slots = np.empty(len(candidates), np.intp)
-    for row, (key, _, group, is_moved) in enumerate(candidates):
-        slots[row] = numbers[group, is_moved] if group else len(names)
-        names += [] if group else [f"g{key}"]
+    slots = np.array([numbers[c.group, c.is_moved] if c.group else -1 for c in candidates])
+    is_new = slots < 0
+    slots[is_new] = len(parts) + np.arange(is_new.sum())
+    names += [f"g{candidates[row].key}" for row in np.flatnonzero(is_new)]
     sizes = np.bincount(slots).astype(np.float32)
     means = sums_by_slot(vectors, slots)
     means /= sizes[:, None]
     roots = cluster(means, floor, 0.0, sizes, len(parts))
-    return [names[root] for root in roots[slots]]
+    return [names[root] for root in roots[slots].tolist()]

@@ -10,6 +10,7 @@ Indices = NDArray[np.intp]
 NEIGHBOURS = 12
 EXACT_UP_TO = 8000
 _CELL_SIZE, _PROBES, _REFINEMENTS = 500, 6, 3
+_STRIPES = 128
 _BLOCK_CELLS = 2_000_000  # similarities held at once
 
 
@@ -48,15 +49,24 @@ def _nearest(vectors: Floats, asking: Indices, among: Indices, floor: float, mos
 
 def _largest(values: Floats, floor: float, most: int) -> tuple[Indices, Indices]:
     """The places of each row's `most` largest values that reach the floor."""
-    # Sorting values is several times faster than sorting their places, and most rows need neither.
-    is_chosen = values >= floor
-    crowded = np.flatnonzero(is_chosen.sum(axis=1, dtype=np.int32) > most)
-    rows = values[crowded]
-    is_chosen[crowded] = rows >= np.partition(rows, -most, axis=1)[:, -most, None]
-    tied = crowded[is_chosen[crowded].sum(axis=1, dtype=np.int32) > most]
-    is_chosen[tied] = False
-    is_chosen[tied[:, None], np.argpartition(values[tied], -most, axis=1)[:, -most:]] = True
-    return np.divmod(np.flatnonzero(is_chosen), values.shape[1])
+    width = values.shape[1]
+    # Each of a few stripes of columns has a largest value, so `most` values reach the `most`th of
+    # those. Hardly more do, and only they need sorting.
+    if width >= _STRIPES:
+        stripes = values[:, : width - width % _STRIPES].reshape(len(values), -1, _STRIPES)
+        least = np.partition(stripes.max(axis=1), -most, axis=1)[:, -most, None]
+        is_chosen = values >= np.maximum(least, floor)
+    else:
+        is_chosen = values >= floor
+    places = np.flatnonzero(is_chosen)
+    if len(places) > _STRIPES * len(values):  # many are equal
+        best = np.argpartition(values, -most, axis=1)[:, -most:]
+        rows, ranks = np.nonzero(np.take_along_axis(is_chosen, best, axis=1))
+        return rows, best[rows, ranks]
+    rows, columns = np.divmod(places, width)
+    order = np.lexsort((-values[rows, columns], rows))
+    kept = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < most]
+    return rows[kept], columns[kept]
 
 
 def _centres(vectors: Floats) -> Floats:

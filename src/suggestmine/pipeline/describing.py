@@ -1,7 +1,7 @@
 """Give each group a title for today's members, and a theme. The encoder is not needed."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from itertools import compress
 
 import numpy as np
@@ -14,7 +14,7 @@ from suggestmine.pipeline.mention_table import MentionTable
 from suggestmine.text.language import ENGLISH
 from suggestmine.workspace import descriptions
 from suggestmine.workspace.mentions import Placed
-from suggestmine.workspace.record_languages import main_language, said_in
+from suggestmine.workspace.record_languages import main_language, never_said_in
 from suggestmine.workspace.store import Database, get_setting, put_settings
 
 _GROWTH_FOR_NEW_THEMES = 2
@@ -22,12 +22,12 @@ _GROWTH_FOR_NEW_THEMES = 2
 
 def describe_groups(db: Database, model: NeedsModel, groups: Collection[str] | None = None) -> None:
     """All groups, or only these."""
+    table = MentionTable(db, groups)
     if groups is None:
-        describe_all(db, model, MentionTable(db))
+        describe_all(db, model, table)
         return
-    stale = descriptions.stale_titles(db, groups)
-    _title_groups(db, model, MentionTable(db, stale), stale)
-    if descriptions.lacks_theme(db, groups):
+    _title_groups(db, model, table)
+    if _lacks_theme(db, table):
         _sort_into_themes(db, model, MentionTable(db), afresh=False, may_form=False)
 
 
@@ -35,28 +35,41 @@ def describe_all(
     db: Database, model: NeedsModel, table: MentionTable, *, afresh: bool = False
 ) -> None:
     """`afresh` forms the themes again."""
-    _title_groups(db, model, table, descriptions.stale_titles(db, None))
-    if afresh or descriptions.lacks_theme(db, None):
+    _title_groups(db, model, table)
+    if afresh or _lacks_theme(db, table):
         _sort_into_themes(db, model, table, afresh=afresh, may_form=True)
 
 
-def _title_groups(
-    db: Database, model: NeedsModel, table: MentionTable, stale: Mapping[str, str]
-) -> None:
-    language, placed = main_language(db), [m for m in table.placed if m.group_id in stale]
-    groups, in_main = _by_group(placed), said_in(db, language, [m.key for m in placed])
+def _title_groups(db: Database, model: NeedsModel, table: MentionTable) -> None:
+    """Those with no title for today's members."""
+    groups, titled = _by_group(table.placed), descriptions.titled_members(db)
+    checksums = {group: _checksum(own) for group, own in groups.items()}
+    stale = [group for group, now in checksums.items() if titled.get(group, "") not in (now, None)]
+    if not stale:
+        return
+    language = main_language(db)
+    foreign = never_said_in(db, language, [m.key for group in stale for m in groups[group]])
 
     def voices(everyone: list[Placed]) -> Voices:
-        own = [m for m in everyone if m.key in in_main] or everyone
+        own = [m for m in everyone if m.key not in foreign] or everyone
         members = [Member(m.phrase, m.sureness, m.people) for m in own]
         # The stock titles are English.
         only_quotes = all(m.is_tip for m in everyone) or language != ENGLISH
         return Voices(members, table.vectors_of(own), only_quotes)
 
-    if groups:
-        titles = titles_of(map(voices, groups.values()), model.stock_titles)
-        rows = [(group, *title, stale[group]) for group, title in zip(groups, titles, strict=True)]
-        descriptions.store_titles(db, rows)
+    titles = titles_of((voices(groups[group]) for group in stale), model.stock_titles)
+    rows = [(group, *title, checksums[group]) for group, title in zip(stale, titles, strict=True)]
+    descriptions.store_titles(db, rows)
+
+
+def _checksum(members: list[Placed]) -> str:
+    parts = sum(m.checksum for m in members), sum(len(m.phrase) for m in members)
+    return f"{len(members)}:{parts[0]}:{parts[1]}"
+
+
+def _lacks_theme(db: Database, table: MentionTable) -> bool:
+    themed = descriptions.stored_themes(db)
+    return any(m.group_id not in themed and not m.is_tip for m in table.placed)
 
 
 def _sort_into_themes(

@@ -61,7 +61,7 @@ def sort_into_areas(db: Database, areas: Mapping[str, str], model: NeedsModel) -
 
 def _mark_findings(db: Database, router: Router, cache: ResumeCache, progress: Progress) -> None:
     waiting = defaultdict(list)
-    for wording, text, language, marked_by in mentions.to_mark(db):
+    for wording, text, language, marked_by in mentions.to_mark(db, router.needs.fingerprint):
         if (model := router.needs_for(language)).fingerprint != marked_by:
             waiting[model].append((wording, text))
     done, total = 0, sum(map(len, waiting.values()))
@@ -85,19 +85,19 @@ def _group_mentions(
 ) -> None:
     """With the `earlier` groups, start afresh and hand their ids on."""
     placed = table.placed
-    keys = [m.key for m in placed]
     candidates = [
         Candidate(m.key, m.is_tip)
         if earlier is not None or (m.is_new and not m.is_moved)
         else Candidate(m.key, m.is_tip, m.group_id, m.is_moved)
         for m in placed
     ]
-    found = assign_groups(candidates, table.vectors_of(placed), model.closeness)
-    groups = dict(zip(keys, found, strict=True))
+    found = assign_groups(candidates, table, model.closeness)
     if earlier:
-        moved = [m.key for m in placed if m.is_moved]
+        keys, moved = [m.key for m in placed], [m.key for m in placed if m.is_moved]
+        groups = dict(zip(keys, found, strict=True))
         groups = carry_ids(groups, earlier, corrected_groups(db), moved)
-    table.place({m.key: groups[m.key] for m in placed if m.is_new})
+        found = [groups[key] for key in keys]
+    table.place({m.key: group for m, group in zip(placed, found, strict=True) if m.is_new})
 
 
 def _admit_near_misses(db: Database, table: MentionTable, model: NeedsModel) -> None:

@@ -3,6 +3,7 @@
 import gzip
 import json
 from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -27,10 +28,10 @@ _GROUPS_WITHOUT_SCRIPTS = 10
 def report_page(contents: Contents) -> str:
     shown = slice(_GROUPS_WITHOUT_SCRIPTS)
     leading = {"needs": contents.needs[shown], "tips": contents.tips[shown]}
-    blocks: dict[str, Any] = {
-        "overview": _packed(overview_data(contents)),
-        "texts": _packed(text_data(contents)),
-    }
+    with ThreadPoolExecutor(1) as pool:  # compressing leaves Python free
+        texts = pool.submit(_packed, compact_json(text_data(contents)))
+        overview = _packed(compact_json(overview_data(contents)))
+    blocks: dict[str, Any] = {"overview": overview, "texts": texts.result()}
     return page(STATIC / "report.js", STYLES, subject=contents.subject, leading=leading, **blocks)
 
 
@@ -47,12 +48,12 @@ def page(script: Path, styles: tuple[Path, ...], *, may_fetch: bool = False, **v
 
 
 def compact_json(data: object) -> bytes:
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), check_circular=False)
+    return text.encode("utf-8", "replace")
 
 
-def _packed(data: object) -> tuple[str, Markup]:
+def _packed(plain: bytes) -> tuple[str, Markup]:
     """A media type, and text that can't close the script element that it stands in."""
-    plain = compact_json(data)
     if len(plain) <= _PLAIN_BYTES:
         return "application/json", Markup(plain.decode().replace("<", "\\u003c"))
     packed = gzip.compress(plain, compresslevel=3, mtime=0)

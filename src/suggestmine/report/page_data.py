@@ -6,6 +6,8 @@ A table travels as its column names and a list of rows; `static/data.js` makes o
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from suggestmine.explain.vocabulary import FUNCTION_WORDS
 from suggestmine.report.contents import Contents
 from suggestmine.report.segments import Column
@@ -92,9 +94,12 @@ def partial_data(contents: Contents) -> Json:
 
 
 def _affordable_margin(spans: list[tuple[Field, int, int]], post_lengths: list[int]) -> int:
+    inside = sum(end - start for _, start, end in spans)
+    sides = np.array([(start, len(field.text) - end) for field, start, end in spans], np.int64)
+    posts = np.array(post_lengths, np.int64)
     for margin in _MARGINS:
-        chars = sum(min(len(f.text), end + margin) - max(0, at - margin) for f, at, end in spans)
-        if chars + sum(min(length, 2 * margin) for length in post_lengths) <= TEXT_BUDGET_CHARS:
+        around = np.minimum(sides, margin).sum() + np.minimum(posts, 2 * margin).sum()
+        if inside + around <= TEXT_BUDGET_CHARS:
             break
     return margin
 

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from operator import itemgetter
 
 from suggestmine.report.significance import MIN_PEOPLE, Comparison, supported
 from suggestmine.workspace.findings import Origin
@@ -62,13 +63,13 @@ def usual_shifts(origins: Collection[Origin], groups: Sequence[Group]) -> dict[s
     if not days or not (windows := _recent_windows(days)):
         return {}
     length = min(windows, key=lambda n: abs(_share_since(days, windows[n]) - _USUAL_SHARE))
-    totals = _people(origins, windows[length])
-    return {g.group_id: Shift(length, _counts(g, windows[length], totals)) for g in groups}
+    everyone, since = _Writers(origins), windows[length]
+    return {g.group_id: Shift(length, _counts(_writers_of(g), everyone, since)) for g in groups}
 
 
 def since_day(origins: Collection[Origin], group: Group, day: str) -> Comparison:
     """Those who raise it from that day on, against those before."""
-    return _counts(group, day, _people(origins, day))
+    return _counts(_writers_of(group), _Writers(origins), day)
 
 
 def find_news(db: Database, origins: Collection[Origin], groups: Sequence[Group]) -> News | None:
@@ -106,11 +107,11 @@ def _shifts(
     """The rising and the falling, each in its surest window. Trying several windows, and both
     directions, counts towards the correction."""
     tested = [group for group in groups if group.people >= MIN_PEOPLE]
+    everyone, writers = _Writers(origins), [_writers_of(group) for group in tested]
     claims = []
     for length, since in windows.items():
-        totals = _people(origins, since)
-        for group in tested:
-            counts = _counts(group, since, totals)
+        for group, own in zip(tested, writers, strict=True):
+            counts = _counts(own, everyone, since)
             claims += [
                 (group.group_id, Shift(length, counts), way) for way in (counts, counts.mirrored)
             ]
@@ -123,13 +124,24 @@ def _shifts(
     return rising, falling
 
 
-def _counts(group: Group, since: str, totals: tuple[int, int]) -> Comparison:
-    recent, earlier = _people((member.origin for member in group.members), since)
-    return Comparison(recent, totals[0], earlier, totals[1])
+class _Writers:
+    """When each person first and last wrote."""
+
+    def __init__(self, origins: Iterable[Origin]) -> None:
+        written = sorted([(o.time, o.person) for o in origins if o.time], key=itemgetter(0))
+        self._lasts = sorted({person: time for time, person in written}.values())
+        self._firsts = sorted({person: time for time, person in reversed(written)}.values())
+
+    def since(self, day: str) -> int:
+        return len(self._lasts) - bisect_left(self._lasts, day)
+
+    def before(self, day: str) -> int:
+        return bisect_left(self._firsts, day)
 
 
-def _people(origins: Iterable[Origin], since: str) -> tuple[int, int]:
-    """Those who wrote since that day, and those who wrote before it."""
-    seen = {(origin.person, origin.time >= since) for origin in origins if origin.time}
-    recent = sum(is_recent for _, is_recent in seen)
-    return recent, len(seen) - recent
+def _writers_of(group: Group) -> _Writers:
+    return _Writers(member.origin for member in group.members)
+
+
+def _counts(own: _Writers, everyone: _Writers, day: str) -> Comparison:
+    return Comparison(own.since(day), everyone.since(day), own.before(day), everyone.before(day))

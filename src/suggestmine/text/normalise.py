@@ -1,6 +1,7 @@
 """Forms of a text for comparing it with others."""
 
 import re
+from functools import lru_cache
 from hashlib import blake2b
 
 import regex
@@ -11,7 +12,7 @@ TITLE_WORDS, _TITLE_CHARS = 10, 100
 _TITLE = re.compile(rf"(?:\s*+\S++){{1,{TITLE_WORDS}}}")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
-_ASCII_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*")
 # Marks, such as Hindi's vowels, belong to their letter. With no spaces, each letter stands alone.
 _SPACED = rf"(?:[[\p{{L}}\p{{N}}]--[{UNSPACED}]]\p{{M}}*)+"
 _WORD = regex.compile(rf"{_SPACED}(?:['’]{_SPACED})*|[\p{{L}}\p{{N}}]\p{{M}}*", regex.V1)
@@ -47,7 +48,12 @@ def words(text: str) -> list[str]:
 
 def stems(text: str) -> set[str]:
     """Its words cut short, so that "export" and "exporting" count as one."""
-    return {word.removesuffix("s")[:4] for word in words(text)}
+    return set(map(_stem, words(text)))
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:4]
 
 
 def clipped(text: str) -> str:

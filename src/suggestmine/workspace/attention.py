@@ -15,11 +15,13 @@ _LEADING_GROUPS, _SAMPLE_OF_A_DOMAIN = 60, 30
 
 def deserving_attention(db: sqlite3.Connection) -> list[str]:
     """The ids of each leading group's lead, and of a sample of each domain."""
-    largest = db.execute(
-        "SELECT group_id FROM found_mentions GROUP BY group_id"
-        f" ORDER BY count(DISTINCT person) DESC, group_id LIMIT {_LEADING_GROUPS}"
-    )
-    among, values = in_groups([group_id for (group_id,) in largest])
+    people, by_domain = defaultdict(set), defaultdict(set)
+    for group_id, person, domain, suggestion_id in db.execute(
+        "SELECT group_id, person, domain, suggestion_id FROM found_mentions"
+    ):
+        people[group_id].add(person)
+        by_domain[domain].add(suggestion_id)
+    among, values = in_groups(nsmallest(_LEADING_GROUPS, people, lambda g: (-len(people[g]), g)))
     db.create_function("fitness_to_lead", 3, fitness_to_lead)
     rows = db.execute(
         f"""SELECT suggestion_id FROM (
@@ -31,9 +33,6 @@ def deserving_attention(db: sqlite3.Connection) -> list[str]:
         WHERE place = 1""",
         values,
     )
-    by_domain = defaultdict(list)
-    for domain, suggestion_id in db.execute("SELECT domain, suggestion_id FROM findings"):
-        by_domain[domain].append(suggestion_id)
     samples = (nsmallest(_SAMPLE_OF_A_DOMAIN, own) for own in by_domain.values())
     return [*(suggestion_id for (suggestion_id,) in rows), *chain.from_iterable(samples)]
 

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
 from suggestmine.text.normalise import short_hash
-from suggestmine.workspace.mentions import in_groups
 from suggestmine.workspace.privacy import Privacy
 
 
@@ -18,16 +17,9 @@ def corrected_values(db: sqlite3.Connection, subject: str) -> dict[str, str]:
     return dict(db.execute(query, (subject,)).fetchall())
 
 
-def stale_titles(db: sqlite3.Connection, groups: Collection[str] | None) -> dict[str, str]:
-    """Of all groups or of these, those with no title for today's members, with their checksum."""
-    among, values = in_groups(groups)
-    rows = db.execute(
-        "SELECT group_id, now FROM (SELECT group_id, count(*) || ':' || sum(sentence) || ':' ||"
-        f" total(length(phrase)) AS now FROM found_mentions WHERE {among} GROUP BY group_id)"
-        " LEFT JOIN group_titles USING (group_id) WHERE title IS NULL OR members != now",
-        values,
-    )
-    return dict(rows.fetchall())
+def titled_members(db: sqlite3.Connection) -> dict[str, str | None]:
+    """By group, the checksum that its title was chosen for. None: it stands, whatever they are."""
+    return dict(db.execute("SELECT group_id, members FROM group_titles").fetchall())
 
 
 def store_titles(db: sqlite3.Connection, rows: Iterable[tuple[str, str, bool, str]]) -> None:
@@ -98,17 +90,6 @@ def inherit_theme(db: sqlite3.Connection, group_id: str, sources: Collection[str
     themes = current_themes(db, sources)
     for key, _ in Counter(themes[source] for source in sources if source in themes).most_common(1):
         db.execute("INSERT OR IGNORE INTO group_themes VALUES (?, ?)", (group_id, key))
-
-
-def lacks_theme(db: sqlite3.Connection, groups: Collection[str] | None) -> bool:
-    """Whether any group does, or any of these."""
-    among, values = in_groups(groups)
-    rows = db.execute(
-        "SELECT 1 FROM found_mentions WHERE kind IS NOT 'tip' AND phrase IS NOT NULL"
-        f" AND {among} AND group_id NOT IN (SELECT group_id FROM group_themes) LIMIT 1",
-        values,
-    )
-    return bool(rows.fetchone())
 
 
 def forget_themes(db: sqlite3.Connection) -> None:

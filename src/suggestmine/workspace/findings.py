@@ -12,7 +12,8 @@ from suggestmine.workspace.privacy import Privacy
 NO_KIND = "suggestion"  # what a pack with no kinds finds
 
 
-@dataclass(frozen=True, slots=True)
+# These are made by the hundred thousand, and a frozen one takes four times as long.
+@dataclass(slots=True)
 class Origin:
     """A record that was mined, whether or not anything was found in it."""
 
@@ -30,7 +31,7 @@ class Origin:
     language: str | None  # None if it has no letters, or only an earlier version has mined it
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Field:
     """A passage that holds at least one finding."""
 
@@ -41,7 +42,7 @@ class Field:
     is_masked: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Finding:
     suggestion_id: str
     origin: Origin

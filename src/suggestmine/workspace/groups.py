@@ -23,7 +23,7 @@ _READABLE_CHARS = range(30, 220)
 _title_stems = lru_cache(maxsize=64)(stems)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Mention:
     finding: Finding
     start: int  # in the finding's field

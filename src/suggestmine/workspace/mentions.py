@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from suggestmine.encoder.weights import Floats
 from suggestmine.grouping.marking import Marked
@@ -26,17 +27,23 @@ class Placed(NamedTuple):
     phrase: str
     wish: float
     sureness: float
+    checksum: int  # of the sentences that say it
 
 
-def to_mark(db: sqlite3.Connection) -> list[tuple[str, str, str, str | None]]:
+def to_mark(db: sqlite3.Connection, english_model: str) -> list[tuple[str, str, str, str | None]]:
     """The findings and near misses, as (wording, one text, its language, the model that has read
-    it). A wording counts as English if any English record has it."""
+    it), but for those that are only in English and that its model has read. A wording counts as
+    English if any English record has it."""
     rows = db.execute(
-        "SELECT wording, min(text), iif(max(language = ?1), ?1, min(language)), marked_by FROM ("
-        " SELECT wording, text, record FROM findings UNION ALL SELECT wording, s.text, record"
-        " FROM sentences AS s JOIN passages USING (passage) WHERE near_kind NOTNULL)"
-        " JOIN records USING (record) LEFT JOIN wordings USING (wording) GROUP BY wording",
-        (ENGLISH,),
+        """WITH in_other_languages AS (
+            SELECT wording FROM records CROSS JOIN passages USING (record)
+            CROSS JOIN sentences USING (passage) WHERE language != ?1)
+        SELECT wording, min(text), iif(max(language = ?1), ?1, min(language)), marked_by FROM (
+            SELECT wording, text, record FROM findings UNION ALL SELECT wording, s.text, record
+            FROM sentences AS s JOIN passages USING (passage) WHERE near_kind NOTNULL)
+        JOIN records USING (record) LEFT JOIN wordings USING (wording)
+        WHERE marked_by IS NOT ?2 OR wording IN in_other_languages GROUP BY +wording""",
+        (ENGLISH, english_model),
     )
     return [tuple(row) for row in rows]
 
@@ -101,8 +108,8 @@ def placed_in_near_misses(db: sqlite3.Connection, wordings: Iterable[str]) -> li
 def _placed(db: sqlite3.Connection, among: str, values: Mapping[str, str]) -> list[Placed]:
     rows = db.execute(
         "SELECT mention, group_id, is_new, is_moved, min(kind IS 'tip'), count(DISTINCT person),"
-        f" phrase, wish, sureness FROM found_mentions AS f WHERE {among}"
-        " AND (SELECT vector IS NOT NULL FROM mentions WHERE mention = f.mention)"
+        f" phrase, wish, sureness, sum(sentence) FROM found_mentions WHERE {among}"
+        " AND phrase NOTNULL AND mention NOT IN (SELECT mention FROM mentions WHERE vector IS NULL)"
         " GROUP BY mention ORDER BY mention",
         values,
     )
@@ -119,11 +126,21 @@ def vectors_of(db: sqlite3.Connection, keys: Sequence[str]) -> Floats:
     return np.frombuffer(stored, "<f2").reshape(len(keys), -1).astype(np.float32)
 
 
+def all_vectors(db: sqlite3.Connection) -> tuple[dict[str, int], NDArray[np.float16]]:
+    """Each key's row, and the rows. In the table's own order, this is quicker than by key."""
+    rows: dict[str, int] = {}
+    stored = bytearray()
+    for key, vector in db.execute("SELECT mention, vector FROM mentions WHERE vector NOTNULL"):
+        rows[key] = len(rows)
+        stored += vector
+    return rows, np.frombuffer(stored, "<f2").reshape(len(rows), -1)
+
+
 def near_misses(db: sqlite3.Connection) -> list[str]:
     """The keys of their main mentions, for those that no group has taken in."""
     rows = db.execute(
-        "SELECT DISTINCT mention FROM sentences AS s JOIN mentions ON mention = s.wording"
-        " WHERE near_kind NOTNULL AND group_id IS NULL"
+        "SELECT mention FROM mentions WHERE group_id IS NULL AND EXISTS"
+        " (SELECT 1 FROM sentences WHERE wording = mention AND near_kind NOTNULL)"
     )
     return [key for (key,) in rows]
 

@@ -57,12 +57,21 @@ def settle_main_language(db: sqlite3.Connection) -> None:
         db.execute("UPDATE group_titles SET members = '' WHERE members NOTNULL")
 
 
-def said_in(db: sqlite3.Connection, language: str, mentions: Sequence[str]) -> set[str]:
-    """Those of the mentions that a record in this language holds."""
+def never_said_in(db: sqlite3.Connection, language: str, mentions: Sequence[str]) -> set[str]:
+    """Those of the mentions that no record in this language holds, and perhaps some others."""
+    values = {"language": language, "english": ENGLISH, "mentions": json.dumps(mentions)}
+    in_others = "coalesce(language, :english) != :language"
+    (others,) = db.execute(f"SELECT count(*) FROM records WHERE {in_others}", values).fetchone()
+    suspects = (
+        "records CROSS JOIN passages USING (record) CROSS JOIN sentences USING (passage)"
+        f" CROSS JOIN mentions AS m USING (wording) WHERE {in_others}"
+        if others < len(mentions)
+        else "json_each(:mentions) CROSS JOIN mentions AS m WHERE mention = value"
+    )
     rows = db.execute(
-        "SELECT mention FROM json_each(?) CROSS JOIN mentions AS m ON mention = value"
-        " WHERE EXISTS (SELECT 1 FROM sentences JOIN passages USING (passage)"
-        " JOIN records USING (record) WHERE wording = m.wording AND coalesce(language, ?) = ?)",
-        (json.dumps(mentions), ENGLISH, language),
+        f"SELECT mention FROM {suspects} AND NOT EXISTS (SELECT 1 FROM sentences"
+        " JOIN passages USING (passage) JOIN records USING (record)"
+        " WHERE wording = m.wording AND coalesce(language, :english) = :language)",
+        values,
     )
     return {mention for (mention,) in rows}

@@ -48,11 +48,11 @@ def expire_scores(
     db: sqlite3.Connection, readers: Mapping[Language, int | None], fingerprints: Sequence[str]
 ) -> None:
     """A record that its language's reader has not scored waits again."""
-    names = {language: _name(reader, fingerprints) for language, reader in readers.items()}
-    db.create_function("reader", 2, lambda code, is_sure: names[Language(code, is_sure)])
+    names = [(*language, _name(reader, fingerprints)) for language, reader in readers.items()]
     db.execute(
-        "UPDATE records SET scored_by = NULL"
-        " WHERE scored_by NOTNULL AND scored_by != reader(language, is_language_sure)"
+        "UPDATE records SET scored_by = NULL WHERE language || is_language_sure || scored_by"
+        " NOT IN (SELECT value FROM json_each(?))",
+        (json.dumps([f"{code}{is_sure:d}{name}" for code, is_sure, name in names]),),
     )
 
 

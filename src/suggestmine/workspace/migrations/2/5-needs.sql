@@ -14,7 +14,9 @@ CREATE TABLE mentions (
     sureness REAL,  -- that these very words raise a need
     vector BLOB     -- little-endian float16
 );
-CREATE INDEX mentions_by_wording ON mentions (wording);
+-- With all that the views read, which in the table lies thinly spread among the vectors.
+CREATE INDEX mentions_by_wording ON mentions (wording, mention, group_id, wish, sureness, phrase);
+CREATE INDEX mentions_without_vector ON mentions (mention) WHERE vector IS NULL;
 
 INSERT INTO mentions (mention, wording, group_id) SELECT wording, wording, group_id FROM wordings;
 INSERT INTO settings SELECT 'has_format_1_groups', 'true' FROM wordings LIMIT 1;
@@ -45,18 +47,24 @@ FROM sentences AS s
 JOIN passages AS p USING (passage)
 JOIN records AS r USING (record)
 LEFT JOIN wordings AS w USING (wording)
-LEFT JOIN mentions AS m ON m.mention = s.wording
+LEFT JOIN mentions AS m INDEXED BY mentions_by_wording
+    ON m.wording = s.wording AND m.mention = s.wording
 LEFT JOIN corrected AS k ON k.subject = 'kind' AND k.target = s.suggestion_id
 LEFT JOIN corrected AS g ON g.subject = 'group' AND g.target = s.wording
 LEFT JOIN corrected AS a ON a.subject = 'admitted' AND a.target = s.wording
-WHERE coalesce(
+-- The first condition follows from the second, but spares most sentences the joins.
+WHERE (
+    s.found OR s.near_kind NOTNULL
+    OR s.suggestion_id IN (SELECT target FROM corrections WHERE subject = 'kind')
+    OR s.wording IN (SELECT target FROM corrections WHERE subject = 'admitted')
+) AND coalesce(
     k.value != 'none', s.found OR s.near_kind NOTNULL AND m.group_id NOTNULL OR a.value NOTNULL
 );
 
 -- Each finding's mentions. One that no model has read yet is a single mention.
 CREATE VIEW found_mentions AS
 SELECT
-    f.suggestion_id, f.sentence, f.text, f.wording, f.kind, f.score, f.person,
+    f.suggestion_id, f.sentence, f.text, f.wording, f.kind, f.score, f.domain, f.person,
     coalesce(m.mention, f.wording) AS mention, m.phrase, m.wish, m.sureness,
     coalesce(g.value, m.group_id, 'g' || coalesce(m.mention, f.wording)) AS group_id,
     m.group_id IS NULL AS is_new, g.value IS NOT NULL AS is_moved
