@@ -23,6 +23,7 @@ INSERT INTO settings SELECT 'has_format_1_groups', 'true' FROM wordings LIMIT 1;
 ALTER TABLE wordings DROP COLUMN vector;
 ALTER TABLE wordings DROP COLUMN group_id;
 ALTER TABLE wordings ADD COLUMN marked_by TEXT;  -- the needs pack's fingerprint
+CREATE INDEX wordings_with_area ON wordings (wording, area) WHERE area NOTNULL;  -- mostly empty
 
 -- What a sentence just under its threshold would be. It is a finding once a group has taken it in.
 ALTER TABLE sentences ADD COLUMN near_kind TEXT;
@@ -46,7 +47,7 @@ SELECT
 FROM sentences AS s
 JOIN passages AS p USING (passage)
 JOIN records AS r USING (record)
-LEFT JOIN wordings AS w USING (wording)
+LEFT JOIN wordings AS w INDEXED BY wordings_with_area ON w.wording = s.wording AND w.area NOTNULL
 LEFT JOIN mentions AS m INDEXED BY mentions_by_wording
     ON m.wording = s.wording AND m.mention = s.wording
 LEFT JOIN corrected AS k ON k.subject = 'kind' AND k.target = s.suggestion_id
