@@ -8,6 +8,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
@@ -22,20 +23,24 @@ class ResumeCache:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         db.execute("PRAGMA synchronous = OFF")
-        db.execute("CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, answer BLOB)")
+        db.execute("CREATE TABLE IF NOT EXISTS answers (key TEXT, answer BLOB)")
+        # An index of hashes on disk would be rewritten all over with every batch.
+        self._rows: dict[str, int] = dict(db.execute("SELECT key, rowid FROM answers"))
 
     def through(
         self, model: str, items: Sequence[Item], compute: Callable[[list[Item]], Sequence[bytes]]
     ) -> list[bytes]:
         """An answer for each item; `compute` gets only those that `model` has not answered."""
         keys = [short_hash(_FORMAT, model, repr(item)) for item in items]
-        known = "SELECT key, answer FROM answers WHERE key IN (SELECT value FROM json_each(?))"
-        answers: dict[str, bytes] = dict(self._db.execute(known, (json.dumps(keys),)))
+        rows = json.dumps([self._rows[key] for key in keys if key in self._rows])
+        known = "SELECT key, answer FROM answers WHERE rowid IN (SELECT value FROM json_each(?))"
+        answers: dict[str, bytes] = dict(self._db.execute(known, (rows,)))
         missing = {key: item for key, item in zip(keys, items, strict=True) if key not in answers}
         if missing:
             computed = dict(zip(missing, compute(list(missing.values())), strict=True))
             with self._db:
                 self._db.executemany("INSERT INTO answers VALUES (?, ?)", computed.items())
+            self._rows.update(zip(computed, count(len(self._rows) + 1)))
             answers |= computed
         return [answers[key] for key in keys]
 
