@@ -116,5 +116,6 @@ def _assign(candidates: list[Candidate], vectors: Floats, closeness: Closeness) 
     sizes = np.bincount(slots).astype(np.float32)
     means = sums_by_slot(vectors, slots)
     means /= sizes[:, None]
+    del vectors  # the run's memory is at its peak here
     roots = cluster(means, floor, 0.0, sizes, len(parts))
     return [names[root] for root in roots[slots].tolist()]

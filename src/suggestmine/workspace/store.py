@@ -19,7 +19,7 @@ MIGRATIONS = tuple(Path(__file__).with_name("migrations") / str(number) for numb
 OLDEST_SQLITE = (3, 35, 0)  # the first with RETURNING
 _APPLICATION_ID = int.from_bytes(b"sgmn")
 _WAIT_SECONDS = 30
-_CACHE_KILOBYTES = 48_000  # our keys are hashes, so every index is read and written all over
+_CACHE_KILOBYTES = 16_000  # our keys are hashes, so every index is read and written all over
 _OPTIONAL_IN_A_BUILD = {
     "FTS5": "CREATE VIRTUAL TABLE probe USING fts5 (text)",
     "JSON": "SELECT * FROM json_each('[]')",
