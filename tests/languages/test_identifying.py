@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from suggestmine.readers import ReadLog, ReadOptions, read
-from suggestmine.text.language import Language, identify_languages
+from suggestmine.text.language import Language, identify_languages, is_foreign
 
 FRENCH = "Il faudrait ajouter un mode sombre pour la nuit."
 
@@ -68,3 +68,12 @@ def test_no_short_english_answer_is_taken_for_foreign(shared, export):
     answers = [passage.text for record in records for passage in record.passages]
     assert len(answers) > 8000
     assert not Counter(found for found in identify_languages(answers) if found.is_foreign)
+
+
+def test_one_letter_over_and_over_in_garbled_text_is_no_language():
+    garbled = "•À__•À___" * 40 + " Bluetooth"
+    french = "À mon avis, il faudrait à tout prix un mode sombre à cette application."
+    *_, one, other = identify_languages(
+        ["Please add a dark mode to the app."] * 3000 + [garbled, french]
+    )
+    assert (one.code, other.code) == ("en", "fr") and not is_foreign(garbled)

@@ -113,8 +113,9 @@ def _evidence(text: str) -> _Evidence:
     sample = text[:_SAMPLE_CHARS].lower()
     if _ADDRESS_SIGN.search(sample):
         sample = _ADDRESS_OR_CODE.sub(" ", sample)
-    sample = " ".join((_ASCII_WORD if sample.isascii() else _WORD).findall(sample))
-    letters = len(sample) - sample.count(" ")
+    words = (_ASCII_WORD if sample.isascii() else _WORD).findall(sample)
+    # A word that is said again is no more evidence: garbled text has one letter over and over.
+    sample, letters = " ".join(words), sum(map(len, set(words)))
     other = "" if sample.isascii() else " ".join(_LATIN.sub(" ", sample).split())
     if len(other) < 2 or 2 * len(other.encode()) <= len(sample.encode()):
         weight = min(_MOST_WEIGHT, letters / _LETTERS_TO_TRUST)
