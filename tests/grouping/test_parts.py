@@ -30,7 +30,8 @@ def test_the_spans_are_the_best_of_all_legal_taggings(seed):
     legal = [
         tags
         for tags in product(range(3), repeat=6)
-        if START in tags and (OUTSIDE, INSIDE) not in zip((OUTSIDE, *tags), tags, strict=False)
+        if START in tags
+        and not {(OUTSIDE, INSIDE), (START, START)} & {*zip((OUTSIDE, *tags), tags, strict=False)}
     ]
     tags = [OUTSIDE] * 6
     for start, end in best_spans(scores[None])[0]:
@@ -41,6 +42,11 @@ def test_the_spans_are_the_best_of_all_legal_taggings(seed):
 def test_a_doubted_mention_is_whole_and_not_its_likeliest_token():
     chances = [[0.99, 0.005, 0.005], [0.7, 0.29, 0.01], [0.75, 0.01, 0.24], [0.99, 0.005, 0.005]]
     assert best_spans(np.log([chances], dtype=np.float32)) == [[(1, 3)]]
+
+
+def test_doubt_about_where_a_mention_begins_makes_no_second_one():
+    chances = [[0.3, 0.69, 0.01], [0.01, 0.55, 0.44], [0.01, 0.01, 0.98]]  # The price rose
+    assert best_spans(np.log([chances], dtype=np.float32)) == [[(0, 3)]]
 
 
 def test_a_phrase_is_found_in_another_spelling_of_its_sentence():

@@ -1,7 +1,8 @@
 """From a tag score for each token to the spans of mentions.
 
 The best path through four states (before any mention, at a start, inside, after) never opens a
-mention in its middle, and always finds one: a finding must belong somewhere.
+mention in its middle, and always finds one: a finding must belong somewhere. Nor does it take two
+starts in a row, which are doubt about where one mention begins: "The" would be a need of its own.
 """
 
 import numpy as np
@@ -15,7 +16,7 @@ _TAG_OF_STATE = [OUTSIDE, START, INSIDE, OUTSIDE]
 _NEVER, _TINY = -1e9, 1e-12
 # [from, to]
 _STEPS = np.array(
-    [[0, 0, _NEVER, _NEVER], [0, 0, 0, _NEVER], [0, 0, 0, _NEVER], [_NEVER, 0, _NEVER, 0]]
+    [[0, 0, _NEVER, _NEVER], [0, _NEVER, 0, _NEVER], [0, 0, 0, _NEVER], [_NEVER, 0, _NEVER, 0]]
 )
 
 
