@@ -23,6 +23,7 @@ _PEERS = {
     "fastembed": "fastembed, int8 ONNX, batch 32",
     "fasttext": "fastText",
 }
+_ENGLISH = ("--languages", "english")  # as where the multilingual encoder was never fetched
 _REVIEWS = 10_000
 _REVIEW_EXPORTS = ("app_reviews", "clothing/reviews.csv", "skytrax")
 _PIPELINE_SAMPLE = 15  # it takes every nth sentence, or a round would last five minutes
@@ -68,6 +69,7 @@ def _ours(data: Path) -> Iterator[_Row]:
         file = _write(Path(folder, "sentences.jsonl"), texts)
         commands = {
             "mine": ["mine", file, "-o", Path(folder, "fast")],
+            "mine --languages english": ["mine", file, "-o", Path(folder, "en"), *_ENGLISH],
             "predict": ["predict", file],
             "mine --thorough": ["mine", file, "-o", Path(folder, "thorough"), "--thorough"],
         }

@@ -6,7 +6,7 @@ import pytest
 
 from suggestmine import InputError, SetupError, predict
 from suggestmine.encoder.locating import DEFAULT_ENCODER, EncoderSource, identify, locate
-from suggestmine.encoder.packs import SHIPPED
+from suggestmine.encoder.packs import SHIPPED, shipped_names
 from suggestmine.encoder.tokens import WINDOW_TOKENS, Windower
 
 
@@ -84,3 +84,8 @@ def test_cuda_where_it_is_missing_names_the_cure(monkeypatch):
     monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CPUExecutionProvider"])
     with pytest.raises(SetupError, match="onnxruntime-gpu"):
         predict("Add a map.", device="cuda")
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_a_shipped_pack_goes_by_the_name_that_loads_it(name):
+    assert json.loads((SHIPPED / name / "manifest.json").read_text())["name"] == name

@@ -25,7 +25,7 @@ def phrases(model, text):
 
 
 def test_it_gives_the_vectors_of_the_needs_pack_that_is_shipped(model):
-    assert model.pack.settings["vectors_of"] == NeedsModel().fingerprint
+    assert model.pack.settings["vectors_of"] == NeedsModel().space
 
 
 def test_one_need_is_one_group_in_any_language(model):

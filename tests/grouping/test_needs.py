@@ -2,6 +2,7 @@
 
 import itertools
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -160,7 +161,11 @@ def test_a_sentence_of_forty_clauses(tmp_path):
     assert all(end <= start for (_, end), (start, _) in itertools.pairwise(spans))
 
 
-def test_the_top_ten_stays_above_its_floor(shared):
-    scores = [measure(shared / "data" / "needs" / f"{name}.csv", mine) for name in TEST_SETS]
-    top_tens = [own.top_ten for own in scores]
-    assert np.mean(top_tens) >= 0.53 and min(top_tens) >= 0.42
+def test_the_top_ten_stays_above_its_floor_and_near_the_thorough_one(shared):
+    exports = [shared / "data" / "needs" / f"{name}.csv" for name in TEST_SETS]
+    fast, full = (
+        [measure(export, partial(mine, thorough=thorough)).top_ten for export in exports]
+        for thorough in (None, True)
+    )
+    assert np.mean(fast) >= 0.53 and min(fast) >= 0.42
+    assert fast != full and np.mean(full) - np.mean(fast) <= 0.02

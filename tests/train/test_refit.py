@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from own_rules import FAULTS, HER_LABELS, PRICES, REVIEWS, label
 
-from suggestmine import InputError, TrainSettings, findings, group, mine, train_pack
+from suggestmine import InputError, TrainSettings, group, mentions, mine, train_pack
 from suggestmine.encoder.runtime import RunOptions
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.train import choosing
@@ -97,13 +97,13 @@ def test_one_plain_yes_is_taken(tmp_path, little_stock):
 
 
 def test_a_merge_teaches_the_groups_of_other_texts(folder, tmp_path):
-    def main_group(texts):
-        return Counter(f.group_id for f in findings(folder) if f.text in texts).most_common()[0][0]
+    def main_group(words):
+        found = Counter(m["group_id"] for m in mentions(folder) if words in m["text"])
+        return found.most_common()[0][0]
 
-    crashes, slowness = FAULTS[:6], FAULTS[18:]
-    new = ["The notes page crashes whenever I open it.", "The notes page is so slow to load."]
+    new = ["The notes page crashes whenever I open it.", "The notes page loses my changes."]
     with open_workspace(folder) as db:
-        merge_groups(db, main_group(slowness), main_group(crashes))
+        merge_groups(db, main_group("loses my changes"), main_group("crashes"))
     result = train_pack(folder, tmp_path / "pack", FROM_GENERAL)
     assert result.comparison.labels is None and result.comparison.groups.fixed > 0
     assert len(set(group(new))) == 2

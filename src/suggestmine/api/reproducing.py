@@ -80,6 +80,8 @@ def run_reproduction(
 
 def _train(name: str, data: Path, exports: Path, output: Path, progress: Progress) -> None:
     require_extra("train", "torch")
+    if name in ("general-pack", "needs-pack"):  # for the words that their students learn
+        require_extra("reproduce", "symspellpy")
     from suggestmine.reproduce import few_labels
     from suggestmine.reproduce.packs import (
         general,

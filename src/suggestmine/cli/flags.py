@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 MODEL_HELP = "A shipped pack (general, paper, paper-large) or a pack's folder."
-THOROUGH_HELP = "Run every layer on every sentence: slower, slightly more exact."
+THOROUGH_HELP = "Run the whole encoder on every sentence: slower, and seldom better."
 
 FilterInput = Annotated[
     Path, typer.Argument(metavar="[FILE]", help='JSON Lines of {"id", "text"}, or standard input.')

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from suggestmine.encoder.locating import EncoderSource, cache_folder, locate
-from suggestmine.encoder.packs import Pack, head_depths, reading_pack
+from suggestmine.encoder.packs import Pack, head_depths, reading_pack, student_weights
 from suggestmine.text.normalise import short_hash
 
 STUDENT_FILE = "student.onnx"
@@ -49,6 +49,7 @@ def _write_stages(
     encoder_folder: Path, pack: Pack | None, int8: bool, layers: int | None, folder: Path
 ) -> None:
     from suggestmine.encoder.graph import build_stage, write_words
+    from suggestmine.encoder.narrowed import is_narrowed, narrowed
     from suggestmine.encoder.student_graph import build_student
     from suggestmine.encoder.weights import read_weights
 
@@ -60,8 +61,12 @@ def _write_stages(
             f"stage-{stop:02}.onnx": build_stage(encoder, adapted, range(start, stop), int8=int8)
             for start, stop in pairwise([0, *ends])
         }
-        if "student.out.weight" in adapted:
-            stages[STUDENT_FILE] = build_student(encoder, adapted)
+        student = student_weights(adapted)
+        if is_narrowed(student):
+            small = narrowed(encoder.changed(adapted), student)
+            stages[STUDENT_FILE] = build_stage(small, {}, range(small.layers), int8=int8)
+        elif student:
+            stages[STUDENT_FILE] = build_student(encoder, student)
     folder.mkdir(exist_ok=True)
     for name, stage in stages.items():
         (folder / name).write_bytes(stage.SerializeToString())

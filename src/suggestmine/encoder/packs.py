@@ -19,6 +19,7 @@ from suggestmine.files import sha256
 from suggestmine.text.normalise import short_hash
 
 PACK_FORMAT = 1
+STUDENT = "student."  # starts the name of each of its weights
 SHIPPED = Path(__file__).parents[1] / "packs"
 _MANIFEST, _WEIGHTS, _CARD = "manifest.json", "weights.safetensors", "README.md"
 
@@ -85,6 +86,10 @@ def reading_pack(folder: Path) -> Iterator[None]:
 def head_depths(weight_names: Iterable[str]) -> list[int]:
     """How many layers come before each of a pack's heads, shallowest first."""
     return sorted({int(name.split(".")[1]) for name in weight_names if name.startswith("heads.")})
+
+
+def student_weights(weights: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    return {n.removeprefix(STUDENT): w for n, w in weights.items() if n.startswith(STUDENT)}
 
 
 def check_pack_target(folder: Path) -> None:

@@ -1,6 +1,5 @@
 """Run an assembled model: batches of one length, a batch to a core."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from suggestmine.encoder.assembly import STUDENT_FILE, assemble
+from suggestmine.encoder.cores import cores
 from suggestmine.encoder.locating import EncoderSource
 from suggestmine.encoder.packs import Pack
 from suggestmine.encoder.relay import Relay
@@ -33,7 +33,7 @@ class RunOptions:
     offline: bool = False
     device: str = "cpu"
     threads: int | None = None  # all cores, or SUGGESTMINE_THREADS
-    thorough: bool = False  # every layer for every sentence
+    thorough: bool = False  # no student, and no early exit
 
 
 class _Loaded:
@@ -77,7 +77,7 @@ class Runtime:
         self.windower, self.stages = self._loaded.windower, self._loaded.stages
         self.student, self.relay = self._loaded.student, self._loaded.relay
         self._batch_tokens = _BATCH_TOKENS[options.device]
-        self._threads = options.threads or _cores()
+        self._threads = options.threads or cores()
 
     def map(
         self, work: Callable[[Feed], Result], windows: Sequence[Window], *, scale: int = 1
@@ -135,12 +135,3 @@ def open_session(
     options.enable_mem_pattern = False  # a plan for each batch shape would only grow
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     return onnxruntime.InferenceSession(model, options, providers=[provider])
-
-
-def _cores() -> int:
-    chosen = os.environ.get("SUGGESTMINE_THREADS", "")
-    if chosen.isdigit() and int(chosen):
-        return int(chosen)
-    from joblib import cpu_count  # unlike the standard library's, it obeys a container's quota
-
-    return cpu_count()

@@ -1,4 +1,4 @@
-"""Write a pack's student as ONNX: `ids` and `types` in, `logits` and `features` out."""
+"""Write a pack's recurrent student as ONNX: `ids` and `types` in, `logits` and `features` out."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,8 +11,8 @@ from suggestmine.encoder.graph_builder import GraphBuilder
 from suggestmine.encoder.weights import EncoderWeights, Floats
 
 
-def build_student(encoder: EncoderWeights, adapted: Mapping[str, NDArray[Any]]) -> ModelProto:
-    graph = GraphBuilder({name.removeprefix("student."): array for name, array in adapted.items()})
+def build_student(encoder: EncoderWeights, student: Mapping[str, NDArray[Any]]) -> ModelProto:
+    graph = GraphBuilder(student)
     words, bag = _word_tables(encoder, graph.tensors)
     ids, types = (
         graph.op("Transpose", graph.input(n, TensorProto.INT64)) for n in ("ids", "types")

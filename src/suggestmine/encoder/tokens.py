@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from suggestmine.text.normalise import encodable
 
@@ -54,6 +54,10 @@ class Windower:
     def offsets(self, text: str) -> list[tuple[int, int]]:
         """The characters that each of the text's tokens covers."""
         return self._tokenizer.encode(encodable(text), add_special_tokens=False).offsets
+
+    def encodings(self, texts: Sequence[str]) -> list[Encoding]:
+        """For asking where a few of each text's tokens stand."""
+        return self._tokenizer.encode_batch(list(map(encodable, texts)), add_special_tokens=False)
 
     def whole_word_ids(self, words: Sequence[str]) -> list[int]:
         """The tokens that are one of these words, in either case, at the start or after a space."""

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +56,11 @@ class EncoderWeights:
     @property
     def width(self) -> int:
         return self.tensors["words.weight"].shape[1]
+
+    def changed(self, weights: Mapping[str, NDArray[Any]]) -> "EncoderWeights":
+        """By a pack's changes of low rank."""
+        changes = {name: w for name, w in weights.items() if name.startswith("layers.")}
+        return replace(self, tensors=with_changes(self.tensors | changes))
 
 
 def with_changes(tensors: Mapping[str, NDArray[Any]]) -> dict[str, Floats]:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from suggestmine.acts import ActModel
+from suggestmine.encoder.cores import cores, numpy_threads
 from suggestmine.encoder.packs import load_pack
 from suggestmine.errors import InputError
 from suggestmine.pipeline.describing import describe_all
@@ -56,6 +57,7 @@ def run_stages(
         open_workspace(folder) as db,
         resume_cache(folder) as resume,
         transaction(db),
+        numpy_threads(cores()),
     ):
         if options.acts_model:
             load_pack(options.acts_model, "acts")  # a mistyped name must not be remembered

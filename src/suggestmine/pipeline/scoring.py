@@ -16,7 +16,7 @@ from suggestmine.text.sentences import sentence_spans
 from suggestmine.workspace.resume import ResumeCache
 from suggestmine.workspace.sentences import Job, Scored, Sentence
 
-_BATCH_CHARS = 200_000  # enough for full batches of every length; a few seconds of work
+_BATCH_CHARS = 600_000  # or the few that a student passes on would not fill their batches
 _OF_POSTS = (OPENING_POST_CONTEXT, REPLY_CONTEXT)
 # What survey tools write into a blank answer. To the model it reads as a complaint.
 _NO_ANSWER = re.compile(

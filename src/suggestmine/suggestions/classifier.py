@@ -82,7 +82,7 @@ class Classifier:
             return self._blank(0)
         windows = self.runtime.windower.windows(*zip(*distinct, strict=True))
         found, doubted = self._ask_student(windows)
-        for batch, logits in self.runtime.map(self._cascade, [windows[row] for row in doubted]):
+        for batch, logits in self.runtime.map(self.read_feed, [windows[row] for row in doubted]):
             found[doubted[batch]] = logits
         owners = np.array([window.owner for window in windows])
         best = found[strongest_windows(owners, self.rules.finding_margin(found))]
@@ -141,7 +141,7 @@ class Classifier:
         certainty = self.rules.student_certainty(answers)
         return answers, np.flatnonzero(certainty < self.rules.student_margin)
 
-    def _cascade(self, feed: Feed) -> NDArray[Any]:
+    def read_feed(self, feed: Feed) -> NDArray[Any]:
         """Run the stages in turn, dropping the sentences that an early head is sure about."""
         ids, going = feed["ids"], np.arange(len(feed["ids"]))
         has_cue = (np.isin(ids, self._cue_ids) & (feed["types"] == 0)).any(axis=1)

@@ -18,7 +18,7 @@ from suggestmine.suggestions.kinds import (
 )
 
 _MIN_DOMAIN_PROBABILITY = 0.4
-_STUDENT_LENIENCY = 3
+_STUDENT_LENIENCY = 2
 _NEAR_MISS_ODDS = 1.0  # how far under its threshold a sentence may be, in log odds
 
 

@@ -16,12 +16,12 @@ _FORMAT = "1"
 Sections = dict[str, dict[str, Tensor]]
 
 
-def optimiser_sections(optimiser: Optimizer) -> Sections:
-    return {f"adam{n}": state for n, state in optimiser.state_dict()["state"].items()}
+def optimiser_sections(optimiser: Optimizer, name: str = "adam") -> Sections:
+    return {f"{name}{n}": state for n, state in optimiser.state_dict()["state"].items()}
 
 
-def load_optimiser(optimiser: Optimizer, sections: Sections) -> None:
-    state = {int(k[4:]): v for k, v in sections.items() if k.startswith("adam")}
+def load_optimiser(optimiser: Optimizer, sections: Sections, name: str = "adam") -> None:
+    state = {int(k.removeprefix(name)): v for k, v in sections.items() if k.startswith(name)}
     optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
 
 

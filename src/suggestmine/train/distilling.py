@@ -1,7 +1,6 @@
 """Give a pack a student, which answers the clear sentences before the encoder runs."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import takewhile
@@ -13,57 +12,104 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from suggestmine.encoder.locating import locate
 from suggestmine.encoder.packs import write_pack
-from suggestmine.encoder.runtime import RunOptions
-from suggestmine.encoder.tokens import Window
+from suggestmine.encoder.runtime import Feed, RunOptions, feed_of
 from suggestmine.encoder.weights import Floats, read_weights
 from suggestmine.metrics import Ranking, prevalence_weights
 from suggestmine.progress import QUIET, Progress
 from suggestmine.suggestions.classifier import TASK, Classifier
 from suggestmine.suggestions.decision import DecisionRules
-from suggestmine.suggestions.examples import Asked, Example
-from suggestmine.train.student import Student, fit_student, student_logits
+from suggestmine.suggestions.examples import Example
+from suggestmine.suggestions.kinds import KINDS
+from suggestmine.train.copying import (
+    BATCH_TOKENS,
+    Answered,
+    answer,
+    batches_of,
+    divergence,
+    feeds_of,
+    teach,
+    with_student,
+)
+from suggestmine.train.student import Student
+from suggestmine.train.variants import Variants, misspelt
 
-_FIRST_EPOCHS, _LATER_EPOCHS, _ONE_DOUBTED_IN = 5, 2, 5
-_ONE_MISSPELT_IN, _TYPO_SHARE = 3, 0.25
-_TEXTS_AT_ONCE = 10_000
-_MARGINS = np.arange(5.0, 0.7, -0.25).tolist()
+_EPOCHS, _ONE_DOUBTED_IN = (2, 1, 3), 3  # in each round
+_RATE, _TEMPERATURE, _DOMAIN_WEIGHT = 2.5e-3, 2.0, 0.2
+_TYPO_RATE, _TYPO_SHARE, _CHARS_OF_A_WINDOW = 5e-4, 0.25, 200
+_MARGINS = np.arange(5.0, 0.2, -0.5).tolist()
 # What the student and the early exits may cost together, in each figure on validation data. That
 # is of the student's own sources, and on other text it costs more.
-_COST = 0.005
+_COST = 0.01
 
 
 def add_student(
     folder: Path,
-    texts: Sequence[Asked],
-    spare: Sequence[Asked],
+    variants: Variants,
+    per_round: int,
     validation: Sequence[Example],
     progress: Progress = QUIET,
 ) -> None:
-    """The student learns the pack's answers to `texts`, and then also to the `spare` ones that
-    it doubts most, and to misspelt copies."""
+    """The student learns the pack's answers to the real sentences, and in each later round also
+    to those that it doubts most of `per_round` variants."""
     teacher = Classifier(folder, RunOptions(thorough=True))
-    windows = _whole_windows(teacher, texts)
-    answers = _answers(teacher, texts, windows, progress)
+    windower, outputs = teacher.runtime.windower, len(KINDS) + len(teacher.rules.domains)
     torch.manual_seed(0)
-    student = Student(read_weights(locate(teacher.encoder)), answers.shape[1])
-    fit_student(student, windows, answers, _FIRST_EPOCHS, progress)
+    student = Student(read_weights(locate(teacher.encoder)), outputs)
+    lessons: list[Answered] = []
+    for number, epochs in enumerate(_EPOCHS):
+        if number:
+            drawn = variants.draw(per_round, number)
+            offered = feeds_of(drawn, windower, _ONE_DOUBTED_IN * BATCH_TOKENS)
+            feeds = [_doubted(feed, answer(student, feed), teacher.rules) for feed in offered]
+        else:
+            feeds = list(feeds_of(variants.real(), windower, BATCH_TOKENS))
+        for done, feed in enumerate(feeds):
+            progress.step("Labelling for the student", done, len(feeds))
+            lessons.append(Answered(feed, teacher.read_feed(feed)))
+        teach(student, lessons, _loss, epochs, _RATE, teacher.pack, progress)
+    _teach_typos(student, teacher, variants, per_round // _ONE_DOUBTED_IN, progress)
+    learnt = {name: tensor.half().numpy() for name, tensor in student.state_dict().items()}
+    _install(teacher, with_student(teacher.pack, learnt), validation)
 
-    offered = _whole_windows(teacher, spare)
-    certainty = teacher.rules.certainty(student_logits(student, offered))
-    doubted = [offered[row] for row in np.argsort(certainty)[: len(offered) // _ONE_DOUBTED_IN]]
-    misspelt, meant = _misspelt(teacher, texts, windows)
-    answers = np.concatenate([answers, _answers(teacher, spare, doubted, progress), answers[meant]])
-    fit_student(student, [*windows, *doubted, *misspelt], answers, _LATER_EPOCHS, progress)
-    _install(teacher, student, validation)
+
+def _teach_typos(
+    student: Student, teacher: Classifier, variants: Variants, count: int, progress: Progress
+) -> None:
+    """Typos mislead the encoder. The student learns to answer as it does without them."""
+    random, windower = Random(0), teacher.runtime.windower
+    texts = [*variants.real(), *variants.draw(count)]
+    texts = [(text, asked) for text, asked in texts if len(text) <= _CHARS_OF_A_WINDOW]
+    typed = [(misspelt(text, random, _TYPO_SHARE), asked) for text, asked in texts]
+    answers, lessons = np.zeros((len(texts), student.out.out_features), np.float32), []
+    for own in (texts, typed):
+        for batch in batches_of(own, windower, BATCH_TOKENS):
+            feed, rows = feed_of(batch), [window.owner for window in batch]
+            if own is texts:
+                answers[rows] = answer(student, feed)
+            lessons.append(Answered(feed, answers[rows]))
+    teach(student, lessons, _loss, 1, _TYPO_RATE, teacher.pack, progress)
 
 
-def _install(teacher: Classifier, student: Student, validation: Sequence[Example]) -> None:
-    weights = teacher.pack.weights() | {
-        f"student.{name}": tensor.half().numpy() for name, tensor in student.state_dict().items()
-    }
+def _doubted(feed: Feed, logits: Floats, rules: DecisionRules) -> Feed:
+    rows = np.argsort(rules.student_certainty(logits))[: 1 + len(logits) // _ONE_DOUBTED_IN]
+    return {name: values[rows] for name, values in feed.items()}
+
+
+def _loss(ours: Tensor, theirs: Tensor) -> Tensor:
+    of_kinds, of_domains = (
+        divergence(ours[:, own] / _TEMPERATURE, theirs[:, own] / _TEMPERATURE)
+        for own in (slice(len(KINDS)), slice(len(KINDS), None))
+    )
+    return of_kinds + _DOMAIN_WEIGHT * of_domains
+
+
+def _install(
+    teacher: Classifier, weights: Mapping[str, NDArray[Any]], validation: Sequence[Example]
+) -> None:
     card = (teacher.pack.folder / "README.md").read_text(encoding="utf-8")
     write = partial(write_pack, task=TASK, encoder=teacher.encoder, weights=weights, card=card)
     asked = [example.text for example in validation], [example.context for example in validation]
@@ -110,41 +156,3 @@ def _figures(rules: DecisionRules, examples: Sequence[Example], logits: Floats) 
     ]
     precision = Ranking(truth, verdicts.score).average_precision(prevalence_weights(truth, 0.5))
     return np.array([precision, *f1])
-
-
-def _whole_windows(teacher: Classifier, texts: Sequence[Asked]) -> list[Window]:
-    """A longer text's answer belongs to only one of its windows."""
-    windows = teacher.runtime.windower.windows(*zip(*texts, strict=True))
-    pieces = np.bincount([window.owner for window in windows])
-    return [window for window in windows if pieces[window.owner] == 1]
-
-
-def _misspelt(
-    teacher: Classifier, texts: Sequence[Asked], windows: list[Window]
-) -> tuple[list[Window], list[int]]:
-    """Copies of some windows with typos, and the index of each one's original."""
-    random = Random(0)
-
-    def typed(match: re.Match[str]) -> str:
-        word, at = match[0], random.randrange(1, len(match[0]) - 1)
-        if random.random() >= _TYPO_SHARE:
-            return word
-        pair = word[at : at + 2]
-        slip = random.choice([pair[::-1], pair[0], pair[1], pair[0] + pair])
-        return word[:at] + slip + word[at + 2 :]
-
-    originals = [texts[window.owner] for window in windows[::_ONE_MISSPELT_IN]]
-    copies = [(re.sub(r"[A-Za-z]{4,}", typed, text), asked) for text, asked in originals]
-    made = _whole_windows(teacher, copies)
-    return made, [window.owner * _ONE_MISSPELT_IN for window in made]
-
-
-def _answers(
-    teacher: Classifier, texts: Sequence[Asked], windows: list[Window], progress: Progress
-) -> Floats:
-    answers = []
-    for start in range(0, len(windows), _TEXTS_AT_ONCE):
-        progress.step("Labelling for the student", start, len(windows))
-        asked = [texts[window.owner] for window in windows[start : start + _TEXTS_AT_ONCE]]
-        answers.append(teacher.logits(*zip(*asked, strict=True)))
-    return np.concatenate(answers)

@@ -14,6 +14,12 @@ from suggestmine.train.network import AdaptedEncoder
 _MAX_INT8_WORKERS = 4
 
 
+def has_bfloat16() -> bool:
+    """Whether the processor does."""
+    features = torch.cpu.get_capabilities()
+    return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
+
+
 @dataclass(frozen=True)
 class Hardware:
     device: torch.device
@@ -35,8 +41,7 @@ class Hardware:
         # Measured: int8 beats AVX-512's bfloat16 on few cores, but not AMX's.
         if frozen and cores <= _MAX_INT8_WORKERS and not features.get("amx_bf16"):
             return cls(cpu, "int8", cores)
-        native = features.get("avx512_bf16") or features.get("amx_bf16")
-        return cls(cpu, "bfloat16" if native else "float32")
+        return cls(cpu, "bfloat16" if has_bfloat16() else "float32")
 
     def prepare(self, network: AdaptedEncoder) -> AdaptedEncoder:
         if self.precision == "int8":

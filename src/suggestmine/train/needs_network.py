@@ -26,12 +26,21 @@ class NeedsHeads(nn.Module):
 
     def forward(self, states: Tensor, spans: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """For (tokens, width) and (spans, 2): tag logits, wish logits and unit vectors."""
-        hidden, places = self.hidden(states).relu(), torch.arange(len(states), device=spans.device)
+        places = torch.arange(len(states), device=spans.device)
         within = (spans[:, :1] <= places) & (places < spans[:, 1:])
-        attention = self.focus(states).T.masked_fill(~within, -torch.inf).softmax(-1)
-        wish = self.wish(within / within.sum(1, keepdim=True) @ hidden).squeeze(1)
-        around = torch.cat([hidden.roll(1, 0), hidden, hidden.roll(-1, 0)], dim=1)
-        return self.tags(around), wish, functional.normalize(attention @ states)
+        tags, wishes = self.of_tokens(states)
+        return tags, within / within.sum(1, keepdim=True) @ wishes, self.pooled(states, within)
+
+    def of_tokens(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        """For (..., tokens, width): each token's tag logits, and its say in a span's wish logit."""
+        hidden = self.hidden(states).relu()
+        around = torch.cat([hidden.roll(1, -2), hidden, hidden.roll(-1, -2)], dim=-1)
+        return self.tags(around), self.wish(hidden).squeeze(-1)
+
+    def pooled(self, states: Tensor, within: Tensor) -> Tensor:
+        """Unit vectors, for spans given as masks of (..., spans, tokens)."""
+        attention = torch.where(within, self.focus(states).mT, -torch.inf).softmax(-1)
+        return functional.normalize(attention @ states, dim=-1)
 
 
 class ChangedLinear(nn.Module):

@@ -43,18 +43,27 @@ class Layer(nn.Module):
         self.mix_norm, self.down_norm = (nn.LayerNorm(width, encoder.epsilon) for _ in range(2))
         self.mix_adapter, self.down_adapter = (Adapter(width, narrow) for _ in range(2))
 
-    def forward(self, states: Tensor, visible: Tensor, dropout: Dropout = no_dropout) -> Tensor:
+    def forward(
+        self, states: Tensor, visible: Tensor | None = None, dropout: Dropout = no_dropout
+    ) -> Tensor:
+        mixed = self.mix(self.attended(states, visible))
+        states = self.mix_norm(states + self.mix_adapter(dropout(mixed)))
+        update = self.down(self.neurons(states))
+        return self.down_norm(states + self.down_adapter(dropout(update)))
+
+    def attended(self, states: Tensor, visible: Tensor | None = None) -> Tensor:
         query, key, value = (
             part(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)
             for part in (self.query, self.key, self.value)
         )
         # Written out: on a processor, the fused operator's backward pass takes most of a step.
         scores = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
-        attended = scores.masked_fill(~visible, -torch.inf).softmax(-1) @ value
-        mixed = self.mix(attended.transpose(1, 2).flatten(2))
-        states = self.mix_norm(states + self.mix_adapter(dropout(mixed)))
-        update = self.down(functional.gelu(self.up(states)))
-        return self.down_norm(states + self.down_adapter(dropout(update)))
+        if visible is not None:
+            scores = scores.masked_fill(~visible, -torch.inf)
+        return (scores.softmax(-1) @ value).transpose(1, 2).flatten(2)
+
+    def neurons(self, states: Tensor) -> Tensor:
+        return functional.gelu(self.up(states))
 
 
 class Head(nn.Module):

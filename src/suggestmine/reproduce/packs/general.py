@@ -20,7 +20,7 @@ from suggestmine.reproduce.packs.own_labels import (
 )
 from suggestmine.reproduce.packs.review_labels import with_review_labels
 from suggestmine.reproduce.packs.run_ons import run_ons
-from suggestmine.reproduce.packs.student_texts import student_texts
+from suggestmine.reproduce.packs.student_texts import student_variants
 from suggestmine.suggestions.classifier import Classifier
 from suggestmine.suggestions.examples import Example, without
 from suggestmine.text.sentences import split_sentences
@@ -34,6 +34,7 @@ SETTINGS = TrainSettings(
     oversampling="none", adapter_width=64, learning_rate=1.5e-4, epochs=3, prevalence=0.1
 )
 _ONE_WRITTEN_NEED_IN, _REHEARSED, _RUN_ONS = 2, 10_000, 2000
+_VARIANTS_PER_ROUND = 300_000
 
 
 def train_general(sources: Sources, output: Path, progress: Progress) -> None:
@@ -47,8 +48,8 @@ def train_general(sources: Sources, output: Path, progress: Progress) -> None:
     train_pack(last, output, settings, progress, validation=validation, test_texts=tests)
     shutil.rmtree(first)
     held_out = [*tests, *(example.text for example in validation)]
-    texts, spare = student_texts(sources, TRAINING_APPS, training, held_out)
-    add_student(output, texts, spare, validation, progress)
+    variants = student_variants(sources, [(e.text, e.context) for e in training], held_out)
+    add_student(output, variants, _VARIANTS_PER_ROUND, validation, progress)
     progress.say(measure_general(sources, output))
 
 

@@ -35,7 +35,7 @@ LANGUAGES = (
 
 def train(sources: Sources, output: Path, progress: Progress) -> None:
     check_pack_target(output)
-    data = multilingual_data(sources, needs_model.NeedsModel())
+    data = multilingual_data(sources, needs_model.NeedsModel(options=RunOptions(thorough=True)))
     trainer = MultilingualTrainer(MULTILINGUAL_ENCODER, _domains())
     trainer.fit(data.first_round(), progress)
     trainer.fit(data.second_round(), progress)
@@ -61,7 +61,7 @@ def finish(
     runtime = Runtime(MULTILINGUAL_ENCODER, load_pack(output, classifier.TASK), RunOptions())
     examples = [Example(sentence.text, frozenset({sentence.kind})) for sentence in sentences]
     rules = _fit_rules(_head_logits(runtime, [e.text for e in examples]), examples)
-    settings = asdict(rules) | {"vectors_of": needs_model.NeedsModel().fingerprint}
+    settings = asdict(rules) | {"vectors_of": needs_model.NeedsModel().space}
     write(settings=settings)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
@@ -16,8 +17,10 @@ from suggestmine.progress import Progress
 from suggestmine.reproduce.needs.pairing import paired_f1, records_by_name
 from suggestmine.reproduce.packs.general import texts_of_tests
 from suggestmine.reproduce.packs.need_labels import labelled_sets, plain_titles, written_sets
-from suggestmine.reproduce.packs.own_labels import Sources
+from suggestmine.reproduce.packs.own_labels import Sources, written_sentences
+from suggestmine.reproduce.packs.student_texts import student_variants
 from suggestmine.reproduce.packs.title_labels import fit_title_weights
+from suggestmine.train.needs_distilling import add_needs_student, add_spread
 from suggestmine.train.needs_stock import gather_stock
 from suggestmine.train.needs_training import NeedsSettings, train_needs
 
@@ -25,12 +28,16 @@ HELD_OUT = ("ebay", "garmin", "trust_c")
 _CENTRING = 0.5
 _FLOORS = np.arange(0.35, 0.71, 0.025).round(3).tolist()
 _NEEDS_SCORED = 40  # with only the top ten, three sets barely tell floors apart
+_STUDENT_VARIANTS, _STUDENT_CHARS, _FINDINGS_FOR_SPREAD = 300_000, 250, 4000
 
 
 def train(sources: Sources, output: Path, progress: Progress) -> None:
     training, validation = needs_data(sources)
     train_needs(training, output, NeedsSettings(), progress)
     finish(output, training, validation)
+    findings = [sentence.text for own in training for sentence in own.sentences if sentence.marks]
+    add_needs_student(output, _student_texts(sources, findings, validation), progress)
+    add_spread(output, Random(0).sample(findings, _FINDINGS_FOR_SPREAD))
 
 
 def needs_data(sources: Sources) -> tuple[list[NeedSet], list[NeedSet]]:
@@ -39,6 +46,14 @@ def needs_data(sources: Sources) -> tuple[list[NeedSet], list[NeedSet]]:
     validation = [own for own in real if own.name in HELD_OUT]
     training = [*(own for own in real if own.name not in HELD_OUT), *written_sets()]
     return sets_without(training, texts_of_tests(sources)), validation
+
+
+def _student_texts(sources: Sources, findings: list[str], held: Sequence[NeedSet]) -> list[str]:
+    written = [example.text for example in written_sentences() if example.kind != "none"]
+    held_out = [*texts_of_tests(sources), *(s.text for own in held for s in own.sentences)]
+    variants = student_variants(sources, [(text, None) for text in findings + written], held_out)
+    variants.seeds = [(text, None) for text, _ in variants.seeds if len(text) < _STUDENT_CHARS]
+    return [text for text, _ in (*variants.real(), *variants.draw(_STUDENT_VARIANTS))]
 
 
 def finish(pack: Path, training: Sequence[NeedSet], validation: Sequence[NeedSet]) -> None:

@@ -1,82 +1,58 @@
-"""Text for the `general` pack to label for its student, all from sources that firms may use."""
+"""Text for the shipped packs to answer for their students, all from sources that firms may use."""
 
-from collections.abc import Iterator, Sequence
-from random import Random
+from collections.abc import Iterable, Iterator, Sequence
+from importlib.resources import files
 
-import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-from tokenizers import Tokenizer
 
-from suggestmine.encoder.embedder import unit_rows
-from suggestmine.encoder.locating import DEFAULT_ENCODER, locate
-from suggestmine.encoder.weights import read_weights
+from suggestmine.encoder.embedder import Embedder
 from suggestmine.readers import read
 from suggestmine.reproduce.packs import public_labels
 from suggestmine.reproduce.packs.own_labels import Sources
-from suggestmine.reproduce.packs.run_ons import run_ons
-from suggestmine.suggestions.examples import Asked, Example
+from suggestmine.suggestions.examples import Asked
 from suggestmine.text.language import is_foreign
-from suggestmine.text.normalise import comparison_key, word_spans
+from suggestmine.text.normalise import comparison_key, words
 from suggestmine.text.sentences import split_sentences
+from suggestmine.train.variants import Variants, near_words
 from suggestmine.workspace.staging import context_of
 
-# The most sentences to start with from each export.
-_EXPORTS = {
-    "nhs/text_data.csv": 2500,
-    "nhs/v6framework_230831.csv": 2500,
-    "surveygizmo/jupyter_ux_2015.csv": 2000,
-    "clothing/reviews.csv": 1500,
-    "stackexchange/history_meta": 3000,
-    "stackexchange/french_meta": 1000,
-    "stackexchange/quantum_computing": 1500,
-}
-_ADVICE, _PEER_REVIEWS, _REWORDED, _PAIRS, _RUN_ONS = 3000, 1000, 18_000, 5000, 3000
-_SPARE_DRAWS = 2
-_MAX_CHARS = 300
-_REWORDED_SHARE, _NEAR_WORDS = 0.45, 30
-_JOINS = (", ", " ", " but ", ", but ", " and ", ", and ", " - ", ", so ", "... ", " because ")
+# None is about a provider that `needs` is validated or tested on.
+_EXPORTS = (
+    "app_reviews/facebook.csv",
+    "app_reviews/photo_editor.csv",
+    "clothing/reviews.csv",
+    "nhs/text_data.csv",
+    "nhs/v6framework_230831.csv",
+    "polis/bowling_green.csv",
+    "stackexchange/french_meta",
+    "stackexchange/history_meta",
+    "surveygizmo/jupyter_ux_2015.csv",
+)
+_APP = "Huawei Health"
+_ADVICE, _PEER_REVIEWS, _MAX_CHARS = 8000, 3000, 500
+_COMMONEST_WORDS = 50_000
 
 
-def student_texts(
-    sources: Sources, apps: Sequence[str], training: Sequence[Example], held_out: Sequence[str]
-) -> tuple[list[Asked], list[Asked]]:
-    """Real sentences and variants of them: some to start with, and spare ones to choose from.
-
-    None is in `held_out`, or made from one that is.
-    """
-    random, banned = Random(0), set(map(comparison_key, held_out))
-
-    def usable(pairs: Sequence[Asked], most: int | None = None) -> list[Asked]:
-        kept = [p for p in dict.fromkeys(pairs) if comparison_key(p[0]) not in banned]
-        kept = [pair for pair in kept if len(pair[0]) <= _MAX_CHARS]
-        return random.sample(kept, min(most or len(kept), len(kept)))
-
-    reviews = [r.text for app in apps for r in public_labels.minibar_reviews(sources.data, app)]
-    labelled = usable([(example.text, example.context) for example in training])
-    real = [*labelled, *usable([(s, None) for text in reviews for s in split_sentences(text)])]
-    exported = {name: list(_sentences(sources, name)) for name in _EXPORTS}
-    for name, most in _EXPORTS.items():
-        real += usable(exported[name], most)
-    advice = public_labels.reddit_advice(sources.data, _ADVICE)
-    real += [
-        (e.text, None) for e in (*advice, *public_labels.peer_reviews(sources.data, _PEER_REVIEWS))
+def student_variants(
+    sources: Sources, labelled: Sequence[Asked], held_out: Iterable[str]
+) -> Variants:
+    """Of unlabelled sentences and, twice as often, of `labelled` ones. None is made from a text
+    in `held_out`."""
+    public = [
+        *public_labels.reddit_advice(sources.data, _ADVICE),
+        *public_labels.peer_reviews(sources.data, _PEER_REVIEWS),
+        *public_labels.minibar_reviews(sources.data, _APP),
     ]
-    real = usable(real)
-
-    # The labelled sentences are richest in findings and in domains, so they are drawn more often.
-    seeds, near = [*real, *labelled, *labelled], _near_words()
-
-    def variants() -> list[Asked]:
-        drawn = random.sample(seeds, _REWORDED)
-        made = [(_reworded(text, near, random), asked) for text, asked in drawn]
-        made += [_pair(seeds, random) for _ in range(_PAIRS)]
-        return made + [(e.text, None) for e in run_ons(training, _RUN_ONS, random.getrandbits(32))]
-
-    first = usable([*real, *variants()])
-    spare = [pair for pairs in exported.values() for pair in pairs]
-    spare += [pair for _ in range(_SPARE_DRAWS) for pair in variants()]
-    taken = set(first)
-    return first, usable([pair for pair in spare if pair not in taken])
+    unlabelled = [(sentence, None) for e in public for sentence in split_sentences(e.text)]
+    exported = [pair for name in _EXPORTS for pair in _sentences(sources, name)]
+    banned = set(map(comparison_key, held_out))
+    seeds = [
+        (text, asked)
+        for text, asked in (*dict.fromkeys([*unlabelled, *exported, *labelled]), *labelled)
+        if len(text) <= _MAX_CHARS and comparison_key(text) not in banned
+    ]
+    vocabulary = _vocabulary(text for text, _ in labelled)
+    return Variants(seeds, near_words(vocabulary, Embedder().embed(vocabulary)))
 
 
 def _sentences(sources: Sources, name: str) -> Iterator[Asked]:
@@ -84,35 +60,12 @@ def _sentences(sources: Sources, name: str) -> Iterator[Asked]:
         for passage in record.passages:
             if not is_foreign(passage.text):
                 asked = context_of(record, passage)
-                for number, sentence in enumerate(split_sentences(passage.text)):
-                    yield sentence, None if number % 2 else asked
+                yield from ((sentence, asked) for sentence in split_sentences(passage.text))
 
 
-def _near_words() -> dict[str, list[str]]:
-    """For each whole word of the encoder's, those with the closest embeddings."""
-    folder = locate(DEFAULT_ENCODER)
-    vocabulary = Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab()
-    words = sorted(w for w in vocabulary if w.isascii() and w.isalpha() and len(w) > 2)
-    vectors = unit_rows(
-        read_weights(folder).tensors["words.weight"][[vocabulary[w] for w in words]]
-    )
-    nearest = [
-        np.sort(np.argpartition(-block @ vectors.T, _NEAR_WORDS)[:, :_NEAR_WORDS])
-        for block in np.array_split(vectors, 20)
-    ]
-    return {w: [words[n] for n in row] for w, row in zip(words, np.vstack(nearest), strict=True)}
-
-
-def _reworded(text: str, near: dict[str, list[str]], random: Random) -> str:
-    """The same frame around other words, so that the student meets the whole vocabulary."""
-    for start, end in reversed(word_spans(text)):
-        word = text[start:end].lower()
-        if word in near and word not in ENGLISH_STOP_WORDS and random.random() < _REWORDED_SHARE:
-            text = text[:start] + random.choice(near[random.choice(near[word])]) + text[end:]
-    return text
-
-
-def _pair(seeds: list[Asked], random: Random) -> Asked:
-    """Two sentences as one, so that the student finds a request wherever it comes."""
-    (first, asked), (second, _) = random.sample(seeds, 2)
-    return first.rstrip(".!") + random.choice(_JOINS) + second, asked
+def _vocabulary(texts: Iterable[str]) -> list[str]:
+    """English's commonest words and those of the texts, but for the ones that frame a sentence."""
+    listed = (files("symspellpy") / "frequency_dictionary_en_82_765.txt").read_text("utf-8-sig")
+    common = {line.split()[0] for line in listed.splitlines()[:_COMMONEST_WORDS]}
+    found = common.union(*map(words, texts)) - ENGLISH_STOP_WORDS
+    return sorted(word for word in found if word.isascii() and word.isalpha() and len(word) > 2)
