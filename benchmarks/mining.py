@@ -92,12 +92,13 @@ def beside_bertopic(data: Path) -> Iterator[str]:
     records = read([exports / name for name in _REVIEW_EXPORTS])
     texts = list(islice(("\n".join(p.text for p in r.passages) for r in records), _REVIEWS))
     _mine(texts[:10])  # assembles the models, if this is the first run
-    ours = _mine(texts)
+    ours, english = _mine(texts), _mine(texts, *_ENGLISH)
     with tempfile.TemporaryDirectory() as folder:
         file = _write(Path(folder, "in.jsonl"), texts)
         peer = run_python(Path(__file__).with_name("topics.py"), file)
     yield (
         f"- {len(texts):,} reviews: `mine` {ours.seconds:.0f} s, {ours.megabytes:,.0f} MB; "
+        f"in English only {english.seconds:.0f} s, {english.megabytes:,.0f} MB; "
         f"BERTopic {peer.seconds:.0f} s, {peer.megabytes:,.0f} MB; "
         f"{peer.seconds / ours.seconds:.1f} times as fast"
     )
@@ -121,10 +122,10 @@ def scaling(data: Path) -> Iterator[str]:
         yield f"- `mine`, {name}: {run.seconds:.1f} s, {run.megabytes:,.0f} MB"
 
 
-def _mine(texts: Iterable[str]) -> Measured:
+def _mine(texts: Iterable[str], *flags: str) -> Measured:
     with tempfile.TemporaryDirectory() as folder:
         return run_suggestmine(
-            "mine", _write(Path(folder, "in.jsonl"), texts), "-o", Path(folder, "out")
+            "mine", _write(Path(folder, "in.jsonl"), texts), "-o", Path(folder, "out"), *flags
         )
 
 

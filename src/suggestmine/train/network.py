@@ -34,6 +34,9 @@ class Adapter(nn.Module):
 
 
 class Layer(nn.Module):
+    mix_adapter: nn.Module
+    down_adapter: nn.Module
+
     def __init__(self, encoder: EncoderWeights, narrow: int) -> None:
         super().__init__()
         width, inner = encoder.width, len(encoder.tensors["layers.0.up.bias"])
