@@ -55,6 +55,14 @@ def batches_of(texts: Sequence[Asked], windower: Windower, tokens: int) -> Itera
             del windows[: len(batch)]
 
 
+def answered(
+    feeds: Sequence[Feed], read: Callable[[Feed], NDArray[Any]], progress: Progress
+) -> Iterator[Answered]:
+    for done, feed in enumerate(feeds):
+        progress.step("Labelling for the student", done, len(feeds))
+        yield Answered(feed, read(feed))
+
+
 def teach(
     student: nn.Module,
     lessons: Sequence[Answered],

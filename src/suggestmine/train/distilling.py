@@ -28,6 +28,7 @@ from suggestmine.train.copying import (
     BATCH_TOKENS,
     Answered,
     answer,
+    answered,
     batches_of,
     divergence,
     feeds_of,
@@ -67,9 +68,7 @@ def add_student(
             feeds = [_doubted(feed, answer(student, feed), teacher.rules) for feed in offered]
         else:
             feeds = list(feeds_of(variants.real(), windower, BATCH_TOKENS))
-        for done, feed in enumerate(feeds):
-            progress.step("Labelling for the student", done, len(feeds))
-            lessons.append(Answered(feed, teacher.read_feed(feed)))
+        lessons += answered(feeds, teacher.read_feed, progress)
         teach(student, lessons, _loss, epochs, _RATE, teacher.pack, progress)
     _teach_typos(student, teacher, variants, per_round // _ONE_DOUBTED_IN, progress)
     learnt = {name: tensor.half().numpy() for name, tensor in student.state_dict().items()}

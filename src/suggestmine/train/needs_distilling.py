@@ -22,7 +22,7 @@ from suggestmine.grouping.spans import OUTSIDE
 from suggestmine.progress import QUIET, Progress
 from suggestmine.train.copying import (
     BATCH_TOKENS,
-    Answered,
+    answered,
     divergence,
     feeds_of,
     teach,
@@ -45,9 +45,11 @@ def add_needs_student(folder: Path, texts: Sequence[str], progress: Progress = Q
     heads = NeedsHeads(encoder.width).requires_grad_(False)
     stored = pack.weights()
     heads.load_state_dict({n: torch.tensor(stored[f"needs.{n}"]) for n in heads.state_dict()})
-    lessons = _answered(Runtime(source, pack, RunOptions()), texts, progress)
+    runtime = Runtime(source, pack, RunOptions())
+    feeds = list(feeds_of([(text, None) for text in texts], runtime.windower, BATCH_TOKENS))
+    lessons = list(answered(feeds, lambda f: runtime.relay.last_states(f).astype("f2"), progress))
     torch.manual_seed(0)
-    sample = [lesson.feed for lesson in Random(0).choices(lessons, k=_BATCHES_TO_NARROW)]
+    sample = Random(0).choices(feeds, k=_BATCHES_TO_NARROW)
     heads_kept = encoder.heads // 2
     student = NarrowEncoder(encoder.changed(stored), sample, heads_kept, neurons=encoder.width)
     teach(student, lessons, partial(_loss, heads), _EPOCHS, _RATE, pack, progress)
@@ -80,15 +82,6 @@ def _rewrite(pack: Pack, weights: Mapping[str, NDArray[Any]]) -> None:
         weights=weights,
         card=card,
     )
-
-
-def _answered(runtime: Runtime, texts: Sequence[str], progress: Progress) -> list[Answered]:
-    feeds = list(feeds_of([(text, None) for text in texts], runtime.windower, BATCH_TOKENS))
-    lessons = []
-    for done, feed in enumerate(feeds):
-        progress.step("Labelling for the student", done, len(feeds))
-        lessons.append(Answered(feed, runtime.relay.last_states(feed).astype("f2")))
-    return lessons
 
 
 def _loss(heads: NeedsHeads, ours: Tensor, theirs: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from suggestmine.encoder.weights import Floats
-from suggestmine.grouping.assignment import Closeness, centre
+from suggestmine.grouping.assignment import Closeness, centre, sums_by_slot
 from suggestmine.train.refit.comparison import Tally
 from suggestmine.workspace.lessons import Moves
 
@@ -60,6 +60,4 @@ def _centres(vectors: Floats, groups: NDArray[np.str_]) -> Floats:
 
 def _totals(vectors: Floats, groups: NDArray[np.str_]) -> tuple[Floats, Floats, NDArray[np.intp]]:
     _, slots, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    sums = np.zeros((len(sizes), vectors.shape[1]), np.float32)
-    np.add.at(sums, slots, vectors)
-    return sums, sizes.astype(np.float32), slots
+    return sums_by_slot(vectors, slots), sizes.astype(np.float32), slots
