@@ -36,7 +36,7 @@ def test_the_onnx_student_matches_the_torch_one(tmp_path):
     encoder = read_weights(tmp_path)
     student = Student(encoder, 6).requires_grad_(False)
     for parameter in student.parameters():
-        parameter.normal_(std=0.08)
+        parameter.normal_(std=0.15)
     feed = feed_of([Window(0, 0, [2, 5, 9, 3, 11, 3], 4), Window(1, 0, [2, 8, 8, 4, 6, 3], 6)])
     weights = {name: own.numpy() for name, own in student.state_dict().items()}
     session = open_session(build_student(encoder, weights).SerializeToString())
