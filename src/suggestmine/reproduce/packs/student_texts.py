@@ -16,7 +16,8 @@ from suggestmine.text.sentences import split_sentences
 from suggestmine.train.variants import Variants, near_words
 from suggestmine.workspace.staging import context_of
 
-# None is about a provider that `needs` is validated or tested on.
+# None is about an app that `needs` is validated or tested on. The NHS files do have other answers
+# to the surveys that are; only the held-out texts themselves are left out.
 _EXPORTS = (
     "app_reviews/facebook.csv",
     "app_reviews/photo_editor.csv",
